@@ -1,0 +1,12 @@
+# Each hook looks at the whole repository: deleting a file or renaming a heading
+# breaks documents that are not in the commit, and Gate C is a rate over them all.
+- id: citecheck
+  name: citecheck
+  description: Check citations offline, and enforce Gate C.
+  entry: citecheck check --tracked --quiet
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true  # Or pre-commit would hide warnings.
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

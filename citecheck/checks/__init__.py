@@ -1,0 +1,1 @@
+"""The checks. Each takes extracted documents and gives findings."""

@@ -1,0 +1,69 @@
+"""Findings on URLs: what their spelling gives away, and what their records say."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from citecheck.checks.url_status import IN_CHECKOUT
+from citecheck.document import WebLink
+from citecheck.gate import INVALID, STATUSES, GateResult
+from citecheck.model import CitedUrl, Finding, finding_at
+from citecheck.project import Project
+from citecheck.stores.jsonl import Row
+from citecheck.stores.records import Records
+from citecheck.text import shell_word
+
+_VERBS = {
+    "invalid": "is dead",
+    "blocked": "could not be reached",
+    "mismatch": "answers with some other page",
+    "paywalled": "is behind a paywall or login",
+}
+_EXAMPLE_HINT = "If it is an example, put it in a code span or list it under `ignore-urls`."
+
+
+def url_findings(project: Project, urls: Iterable[CitedUrl], records: Records, gate: GateResult) -> Iterator[Finding]:
+    """With the gate off, only the findings that no record could change."""
+    for url in urls:
+        record = records.get(url.normalized_url) if gate.status != "off" else None
+        for path, link in url.occurrences:
+            if link.flaw == "credentials":
+                hint = "Remove everything between `://` and `@`, and revoke the credential if it is real."
+                yield finding_at(path, link, "url-credentials", f"{link.url} is written with credentials.", hint)
+                continue
+            if link.has_secret:
+                hint = "Remove it from the document, and revoke it if it is real."
+                yield finding_at(path, link, "url-secret", f"{link.url} holds what looks like a secret.", hint)
+            if gate.status == "off" and link.flaw in ("", "private"):
+                continue
+            if finding := _status_finding(path, link, url, record or {}):
+                fails_gate = url.status in INVALID and gate.fails_on_invalid_urls
+                yield replace(finding, severity="error") if fails_gate else finding
+
+
+def count_vouched(urls: Iterable[CitedUrl], records: Records) -> int:
+    return sum("vouched" in (records.get(url.normalized_url) or ()) for url in urls)
+
+
+def _status_finding(path: str, link: WebLink, url: CitedUrl, record: Row) -> Finding | None:
+    if url.status == "valid" or url.reason == IN_CHECKOUT:
+        return None
+    if url.reason:
+        if not link.flaw:  # Another spelling of this URL is the one at fault.
+            return None
+        message = f"{link.url} is invalid: {url.reason}."
+        return finding_at(path, link, "url-invalid", message, f"Replace it. {_EXAMPLE_HINT}")
+    if url.status not in STATUSES:
+        problem = f"has the unknown status {url.status!r}" if url.status else "has no record"
+        hint = "Run `citecheck verify --new`, then `git add .citecheck/urls.jsonl`."
+        return finding_at(path, link, "url-unrecorded", f"{link.url} {problem}.", hint)
+    why = f" ({record['notes']})" if record.get("notes") else ""
+    message = f"{link.url} {_VERBS[url.status]}{why}."
+    return finding_at(path, link, f"url-{url.status}", message, _status_hint(url.status, shell_word(link.url)))
+
+
+def _status_hint(status: str, url: str) -> str:
+    if status == "paywalled":
+        return "Cite an open copy as well, if there is one."
+    if status == "blocked":
+        return f"Run `citecheck verify {url}`, or open it and run `citecheck accept {url} --reason TEXT`."
+    return f"Replace or remove the link. If it works now, run `citecheck verify {url}`."

@@ -1,0 +1,41 @@
+"""Choose the command, run it, and turn every way of failing into a message and an exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from citecheck import __version__
+from citecheck.cli.parser import command_names, load_command, make_parser
+from citecheck.cli.terminal import complain
+from citecheck.errors import CitecheckError
+
+USAGE, BUG, INTERRUPTED = 2, 3, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        named = bool(words) and words[0] in command_names()
+        name = words.pop(0) if named else "check"
+        parser = make_parser(name, is_default=not named)
+        # Intermixed parsing lets PATHs come on both sides of a flag, but mishandles `--`.
+        arguments = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
+        status: int = load_command(name).run(arguments)
+    except SystemExit as stop:  # From argparse.
+        return stop.code if isinstance(stop.code, int) else USAGE
+    except CitecheckError as error:
+        complain(f"error: {error}")
+        return USAGE
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except BaseException as error:  # A panic in a native parser is no `Exception`.
+        if os.environ.get("CITECHECK_DEBUG"):
+            raise
+        complain(
+            f"internal error: {type(error).__name__}: {error}\n"
+            f"This is a bug in citecheck {__version__}, and nothing is known about your citations. "
+            "Please report it, with the output of the same command under CITECHECK_DEBUG=1."
+        )
+        return BUG
+    return status

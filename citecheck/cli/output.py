@@ -1,0 +1,47 @@
+"""Send a report where `--format` and `--output` say."""
+
+import argparse
+import os
+from collections.abc import Container
+
+from citecheck.cli.terminal import emit, new_sheet, show
+from citecheck.errors import CitecheckError
+from citecheck.model import Report
+from citecheck.repo.files import write_atomically
+from citecheck.report.formats import FORMATS, render
+from citecheck.report.layout import Sheet
+from citecheck.report.text import draw_report
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+    parser.add_argument("--output", metavar="FILE", help="write that format to FILE, and still print the text")
+    parser.add_argument("-q", "--quiet", action="store_true", help="only what blocks; one line if nothing does")
+    parser.add_argument("-v", "--verbose", action="store_true", help="also notes, and what was not checked")
+
+
+def deliver(report: Report, arguments: argparse.Namespace, focus: Container[str] | None = None) -> None:
+    verbosity = 1 if arguments.verbose else -1 if arguments.quiet else 0
+    to_file = arguments.output not in (None, "-")
+    if arguments.format == "text" or to_file:
+        sheet = new_sheet()
+        draw_report(sheet, report, verbosity, focus)
+        show(sheet, arguments.color)
+    else:
+        emit(render(report, arguments.format), as_utf8=True)
+    if to_file:
+        if arguments.format == "text":
+            draw_report(sheet := Sheet(), report, verbosity, focus)
+        _write(arguments.output, sheet.plain() if arguments.format == "text" else render(report, arguments.format))
+
+
+def _write(path: str, text: str) -> None:
+    data = text.encode("utf-8", "backslashreplace")
+    if os.path.isfile(path) or not os.path.exists(path):
+        write_atomically(os.path.realpath(path), data)
+        return
+    try:
+        with open(path, "wb") as device:  # Such as /dev/stderr, which must not be replaced.
+            device.write(data)
+    except OSError as error:
+        raise CitecheckError(f"{path} could not be written ({error.strerror}).") from None

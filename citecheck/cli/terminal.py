@@ -1,0 +1,91 @@
+"""Write to the standard streams, whatever they are connected to."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TextIO
+
+from citecheck.errors import CitecheckError
+from citecheck.report.layout import Sheet, printable
+from citecheck.urls.redact import redact_text
+
+
+def new_sheet() -> Sheet:
+    """A sheet that fits standard output."""
+    columns = os.environ.get("COLUMNS", "")
+    width = int(columns) if columns.isdecimal() else 0
+    with suppress(OSError, ValueError, AttributeError):
+        width = width or os.get_terminal_size(sys.stdout.fileno()).columns  # Zero under pre-commit.
+    return Sheet(min(max(width or 80, 40), 200), _encoding(sys.stdout))
+
+
+def show(sheet: Sheet, color: str = "auto") -> None:
+    if not (_wants_color(color) and any(style for line in sheet.lines for _, style in line)):
+        emit(sheet.plain())
+        return
+    from rich.console import Console
+    from rich.segment import Segment, Segments
+    from rich.style import Style
+
+    segments = [
+        Segment(text, Style.parse(style) if style else None)
+        for line in sheet.lines
+        for text, style in (*line, ("\n", ""))
+    ]
+    console = Console(force_terminal=True, no_color=False, color_system="standard", soft_wrap=True)
+    with console.capture() as drawn:
+        console.print(Segments(segments), end="")
+    emit(drawn.get())
+
+
+def say(*paragraphs: str, color: str = "auto") -> None:
+    """Print plain sentences, wrapped and made safe."""
+    sheet = new_sheet()
+    for paragraph in paragraphs:
+        sheet.paragraph(paragraph)
+    show(sheet, color)
+
+
+def emit(text: str, *, as_utf8: bool = False) -> None:
+    """Write finished text to standard output. Formats for programs are UTF-8 whatever the locale."""
+    with _writing(sys.stdout):
+        if as_utf8 and hasattr(sys.stdout, "buffer"):
+            sys.stdout.flush()
+            sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+        elif sys.stdout:
+            sys.stdout.write(text)
+
+
+def complain(message: str) -> None:
+    first, *rest = (printable(line, _encoding(sys.stderr)) for line in redact_text(message).split("\n"))
+    with suppress(CitecheckError), _writing(sys.stderr):
+        if sys.stderr:
+            sys.stderr.write("".join(f"citecheck: {line}\n" for line in (first, *rest)))
+
+
+@contextmanager
+def _writing(stream: TextIO | None) -> Iterator[None]:
+    try:
+        yield
+        if stream:
+            stream.flush()
+    except OSError as error:
+        assert stream
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # Or Python complains again as it exits.
+        if not isinstance(error, BrokenPipeError):  # A reader such as `head` may leave; the verdict stands.
+            raise CitecheckError(f"the output could not be written ({error.strerror}).") from None
+
+
+def _encoding(stream: TextIO | None) -> str:
+    return getattr(stream, "encoding", None) or "utf-8"
+
+
+def _wants_color(choice: str) -> bool:
+    if choice != "auto":
+        return choice == "always"
+    if os.environ.get("NO_COLOR"):
+        return False
+    if os.environ.get("FORCE_COLOR", "0") not in ("", "0"):
+        return True
+    return bool(sys.stdout) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"

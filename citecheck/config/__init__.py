@@ -1,0 +1,1 @@
+"""Settings, from citecheck.toml or pyproject.toml, and from the environment."""

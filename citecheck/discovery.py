@@ -1,0 +1,68 @@
+"""Choose the documents to check."""
+
+import re
+from contextlib import suppress
+
+from citecheck.errors import UnreadableError
+from citecheck.extract.dialects import extension
+from citecheck.model import Skipped
+from citecheck.project import Project
+from citecheck.repo.root import CONFIG_FILE, PYPROJECT, STORE_FOLDER, has_citecheck_table
+from citecheck.repo.snapshot import Snapshot
+
+_EXTENSIONS = {"md", "markdown"}
+# `build` and its like are left out only at the root: deeper down they are as often a section of a manual.
+_NOT_OURS = re.compile(
+    r"(?:build|dist|target|htmlcov)/"
+    r"|(?:.*?/)?(?:node_modules|vendor|_vendor|third[_-]party|site-packages|\.?venv|\.tox|_build|_site"
+    r"|\.ipynb_checkpoints|\.citecheck)/"
+    r"|(?:.*/)?citations/(?:validated-citations\.md|(?:extracted|normalized)-urls\.txt)\Z"
+)
+
+
+def find_documents(project: Project) -> tuple[list[str], list[Skipped]]:
+    """The documents in scope, and what was passed over other than by the user's own `exclude`."""
+    snapshot, settings = project.snapshot, project.settings
+    scope = set(project.scope)
+    nested = _nested_roots(snapshot)
+    documents, skipped = [], set()
+    for path, entry in snapshot.entries.items():
+        if path.startswith("../") or not _is_document(project, path) or (scope and not within(path, scope)):
+            continue
+        excluded = settings.exclude.verdict(path)
+        if excluded or entry.kind == "opaque":
+            continue
+        if excluded is None and (foreign := _NOT_OURS.match(path)):
+            skipped.add(Skipped(foreign[0], "vendored or generated"))
+        elif nested and (root := within(path, nested)):
+            skipped.add(Skipped(f"{root}/", "a separate project: name it as a PATH to check it"))
+        elif entry.kind == "link":
+            skipped.add(Skipped(path, "a symbolic link"))
+        else:
+            documents.append(path)
+    return sorted(documents), sorted(skipped)
+
+
+def within(path: str, places: set[str]) -> str:
+    """The outermost of `places` that is the path or a folder above it. Empty if there is none."""
+    end = 0
+    while (end := path.find("/", end + 1)) > 0:
+        if path[:end] in places:
+            return path[:end]
+    return path if path in places else ""
+
+
+def _is_document(project: Project, path: str) -> bool:
+    include = project.settings.include
+    return extension(path) in _EXTENSIONS if include is None else include.matches(path)
+
+
+def _nested_roots(snapshot: Snapshot) -> set[str]:
+    roots = {folder.rpartition("/")[0] for folder in snapshot.folders if folder.endswith(f"/{STORE_FOLDER}")}
+    for path in snapshot.entries:
+        if path.endswith(".toml") and not path.startswith("../"):
+            folder, _, name = path.rpartition("/")
+            with suppress(UnreadableError):
+                if folder and (name == CONFIG_FILE or (name == PYPROJECT and has_citecheck_table(snapshot.read(path)))):
+                    roots.add(folder)
+    return roots

@@ -1,0 +1,13 @@
+"""The failures that citecheck expects. Anything else that is raised is a bug."""
+
+
+class CitecheckError(Exception):
+    """Bad usage, configuration or stored data. The message names the cause and the remedy."""
+
+
+class UnreadableError(CitecheckError):
+    """A file's content cannot be had. The message completes "The file ...", and names no path."""
+
+
+class NotFetchedError(UnreadableError):
+    """A partial clone lacks the content. That is no fault of the citation, so it is left unchecked."""

@@ -1,0 +1,51 @@
+"""Which parts of a text are not running prose.
+
+Scanners for things written in prose search the whole text for a literal, which is fast, and then ask
+here where each hit lies.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+# `code` is an inline code span, `link` a whole link with its text, and `hidden` all that holds no citation.
+Kind = Literal["prose", "code", "link", "hidden"]
+Span = tuple[int, int, Kind]
+
+
+class Region(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+class Regions:
+    def __init__(self, length: int, spans: Iterable[Span]) -> None:
+        """Whatever the spans leave out is prose. Of spans that overlap, the one that starts first wins."""
+        self._length = length
+        self._spans: list[Span] = []
+        end = 0
+        for span in sorted(spans):
+            if span[0] >= end:
+                self._spans.append(span)
+                end = span[1]
+            elif span[1] > end:
+                start, _, kind = self._spans[-1]
+                if start == span[0]:
+                    self._spans[-1] = span
+                else:
+                    self._spans[-1] = (start, span[1], kind)
+                end = span[1]
+        self._starts = [span[0] for span in self._spans]
+
+    def at(self, offset: int) -> Region:
+        index = bisect_right(self._starts, offset)
+        before = self._spans[index - 1] if index else (0, 0, "prose")
+        if offset < before[1]:
+            return Region(*before)
+        return Region(before[1], self._starts[index] if index < len(self._starts) else self._length, "prose")
+
+
+def blank(text: str) -> str:
+    """White space of the same shape, to mask part of a text and keep every offset."""
+    return "\n".join(" " * len(line) for line in text.split("\n"))

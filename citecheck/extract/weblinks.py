@@ -1,0 +1,9 @@
+"""Turn a URL as it was written into the form in which it is cached and counted."""
+
+from citecheck.document import WebLink
+from citecheck.urls.inspect import inspect_url
+
+
+def web_link(written: str, line: int, column: int, width: int) -> WebLink:
+    url, normalized, flaw, has_secret = inspect_url(written)
+    return WebLink(url, normalized, line, column, width, flaw, has_secret)

@@ -1,0 +1,9 @@
+"""Sizes past which input is refused. They are far above real use, and listed in docs/performance.md."""
+
+MEGABYTE = 1024 * 1024
+
+DOCUMENT_BYTES = 64 * MEGABYTE
+STORE_BYTES = 256 * MEGABYTE
+CONFIG_BYTES = 1 * MEGABYTE
+URL_CHARACTERS = 32_768
+NESTING = 200

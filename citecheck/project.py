@@ -1,0 +1,76 @@
+"""One run's view of a repository: its files, its settings, and its documents as extracted."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from citecheck.cache import Cache, encode, key_of, user_cache_folder
+from citecheck.config.load import load_settings
+from citecheck.config.settings import Settings
+from citecheck.document import Document
+from citecheck.errors import UnreadableError
+from citecheck.extract import extract
+from citecheck.repo.listing import View, take_snapshot
+from citecheck.repo.root import find_root, locate
+from citecheck.repo.snapshot import Snapshot
+from citecheck.text import decode, source_lines
+
+
+class Project:
+    def __init__(self, snapshot: Snapshot, settings: Settings, cache: Cache, scope: Sequence[str] = ()) -> None:
+        self.snapshot = snapshot
+        self.settings = settings
+        self.cache = cache
+        self.scope = scope  # The files and folders that were asked for. Empty for the whole root.
+        self.root = snapshot.frame.root
+        self._documents: dict[tuple[str, str], Document] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def text(self, path: str) -> str:
+        """Raises `UnreadableError`, as do `lines` and `document`."""
+        return decode(self.snapshot.read(path))
+
+    def lines(self, path: str) -> list[str]:
+        if path not in self._lines:
+            self._lines[path] = source_lines(self.snapshot.read(path))
+        return self._lines[path]
+
+    def document(self, path: str, dialect: str) -> Document:
+        if (path, dialect) not in self._documents:
+            key = self.document_key(path, dialect)
+            value: Any = json.loads(self.cache.get(key) or self.cache.put(key, self.extracted(path, dialect)))
+            if isinstance(value, str):
+                raise UnreadableError(value)
+            self._documents[path, dialect] = Document.from_json(value)
+        return self._documents[path, dialect]
+
+    def document_key(self, path: str, dialect: str) -> str:
+        return key_of("document", dialect, self.snapshot.digest(path))
+
+    def extracted(self, path: str, dialect: str) -> str:
+        """The document as JSON, or a JSON string that says why the content is not one."""
+        data = self.snapshot.read(path)
+        try:
+            return encode(extract(decode(data), dialect))
+        except UnreadableError as error:
+            return encode(str(error))
+
+
+@contextmanager
+def open_project(
+    paths: Sequence[str] = (), *, view: View = "work tree", config: str | None = None, use_cache: bool = True
+) -> Iterator[Project]:
+    """The project that holds `paths` (as typed), or else the working directory."""
+    located = [locate(path) for path in paths]
+    root, top = find_root(located)
+    snapshot = take_snapshot(root, top, view)
+    try:
+        folder = os.path.join(snapshot.git.directory, "citecheck") if snapshot.git else user_cache_folder()
+        cache = Cache(folder if use_cache else None, root)
+        scope = [os.path.relpath(path, root).replace(os.sep, "/") for path in located]
+        yield Project(snapshot, load_settings(snapshot, cache, config), cache, () if "." in scope else scope)
+        cache.save()
+    finally:
+        snapshot.close()

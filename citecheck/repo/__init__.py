@@ -1,0 +1,1 @@
+"""Snapshots and history: the only code that runs git or touches the user's files."""

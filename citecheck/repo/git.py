@@ -1,0 +1,104 @@
+"""Run git, never letting it reach the network."""
+
+import os
+import subprocess
+from typing import NamedTuple
+
+from citecheck.errors import CitecheckError, NotFetchedError
+
+# A partial clone would otherwise fetch missing objects on demand.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
+_PLAIN = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+_LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+class GitError(CitecheckError):
+    pass
+
+
+class Git(NamedTuple):
+    top: str
+    directory: str
+    is_shallow: bool
+    environment: dict[str, str]
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return _run(self.top, self.environment, arguments, stdin)
+
+    def text(self, *arguments: str) -> str:
+        return self.run(*arguments).decode("utf-8", "surrogateescape")
+
+    def names(self, *arguments: str) -> list[str]:
+        """The fields of a command's `-z` output."""
+        return self.text(*arguments).split("\0")[:-1]
+
+    def commit_id(self, revision: str) -> str | None:
+        try:
+            return self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}").strip()
+        except GitError:
+            return None
+
+
+def find_top(folder: str) -> str | None:
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def open_git(top: str) -> Git | None:
+    """None when git is not installed."""
+    environment = os.environ | _OFFLINE | _PLAIN
+    # A hook's variables name the index being committed, but only for the repository it was started in.
+    if any(name in environment for name in _LOCATORS) and find_top(os.getcwd()) != top:
+        environment = {name: value for name, value in environment.items() if name not in _LOCATORS}
+    try:
+        output = _run(top, environment, ("rev-parse", "--absolute-git-dir", "--is-shallow-repository"), b"")
+    except FileNotFoundError:
+        return None
+    directory, shallow = os.fsdecode(output).rstrip("\n").rsplit("\n", 1)
+    return Git(top, directory, shallow == "true", environment)
+
+
+def _run(top: str, environment: dict[str, str], arguments: tuple[str, ...], stdin: bytes) -> bytes:
+    done = subprocess.run(["git", *arguments], cwd=top, env=environment, input=stdin, capture_output=True)
+    if done.returncode:
+        raise GitError(f"git failed in {top}: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+class ObjectReader:
+    """Reads any number of objects through one git process, started on first use."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def read(self, name: str) -> bytes | None:
+        """The object's content, or None if `name` (an id, or `commit:path`) names none."""
+        if "\n" in name:
+            return None
+        if self._process is None:
+            self._process = subprocess.Popen(
+                ["git", "cat-file", "--batch"],
+                cwd=self._git.top,
+                env=self._git.environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(name.encode("utf-8", "surrogateescape") + b"\n")
+        self._process.stdin.flush()
+        header = self._process.stdout.readline()
+        if not header:  # git gives up when it would have to fetch the object.
+            self.close()
+            raise NotFetchedError("is not in this partial clone")
+        size = header.split()[-1]
+        return self._process.stdout.read(int(size) + 1)[:-1] if size.isdigit() else None
+
+    def close(self) -> None:
+        if self._process:
+            self._process.communicate()
+            self._process = None

@@ -1,0 +1,110 @@
+"""Make snapshots: decide which files exist."""
+
+import os
+from contextlib import suppress
+from typing import Literal
+
+from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.repo.files import read_file
+from citecheck.repo.git import Git, open_git
+from citecheck.repo.snapshot import Entry, Frame, Snapshot
+from citecheck.text import decode
+
+View = Literal["work tree", "tracked", "staged"]
+
+_KINDS: dict[str, Literal["link", "opaque"]] = {"120000": "link", "160000": "opaque"}
+_EMPTY_BLOBS = ("e69de29bb2d1d6434b8b29ae775ad8c2", "473a0f4c3be8a93681a267e3b1e9a7dc")  # SHA-1, SHA-256
+_NOT_WORTH_WALKING = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules"}
+
+
+def take_snapshot(root: str, top: str | None, view: View) -> Snapshot:
+    git = open_git(top) if top else None
+    if git is not None:
+        prefix = os.path.relpath(root, git.top).replace(os.sep, "/")
+        frame = Frame(git.top, "" if prefix == "." else f"{prefix}/")
+        entries = _list_index(git, view)
+        # A root that git ignores wholly, such as a copy under build/, is a folder like any other.
+        if view != "work tree" or not frame.prefix or any(path.startswith(frame.prefix) for path in entries):
+            source = {"tracked": "tracked files", "staged": "staged files"}.get(view, view)
+            return Snapshot(frame, _from_root(frame, entries), git, source)
+    elif view != "work tree":
+        cause = "git is not installed" if top else f"{root} is not in a git repository"
+        raise CitecheckError(f"--{view} needs git, but {cause}. Run without --{view}.")
+    return Snapshot(Frame(root, ""), _walk(root), None, "folder without git")
+
+
+def commit_snapshot(git: Git, frame: Frame, commit: str) -> Snapshot:
+    entries = {}
+    for row in git.names("ls-tree", "-r", "-z", "--full-tree", commit):
+        fields, _, path = row.partition("\t")
+        mode, _, object_id = fields.split()
+        entries[path] = Entry(_KINDS.get(mode, "file"), object_id)
+    return Snapshot(frame, _from_root(frame, entries), git, f"commit {commit[:10]}")
+
+
+def staged_changes(snapshot: Snapshot) -> set[str]:
+    """The paths that the commit being made adds or changes."""
+    assert snapshot.git
+    names = snapshot.git.names("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z")
+    return set(map(snapshot.frame.from_top, names))
+
+
+def _from_root(frame: Frame, entries: dict[str, Entry]) -> dict[str, Entry]:
+    return {frame.from_top(path): entry for path, entry in entries.items()} if frame.prefix else entries
+
+
+def _list_index(git: Git, view: View) -> dict[str, Entry]:
+    also = {"work tree": ["--deleted", "--others", "--exclude-standard"], "tracked": ["--deleted"], "staged": []}
+    entries: dict[str, Entry] = {}
+    has_empty_file = False
+    for row in git.names("ls-files", "-z", "-t", "--stage", *also[view]):
+        if row[0] == "?":
+            path = row[2:]
+            is_link = os.path.islink(os.path.join(git.top, path))
+            entries[path.rstrip("/")] = Entry("opaque" if path.endswith("/") else "link" if is_link else "file")
+            continue
+        fields, _, path = row.partition("\t")
+        tag, mode, object_id, _ = fields.split()
+        if tag == "R" and mode != "160000":  # Deleted from the disk.
+            entries.pop(path, None)
+            continue
+        # A sparse checkout keeps files tagged S off the disk, but they are in the repository all the same.
+        from_git = view == "staged" or (tag == "S" and not os.path.lexists(os.path.join(git.top, path)))
+        entries[path] = Entry(_KINDS.get(mode, "file"), object_id if from_git else "")
+        has_empty_file = has_empty_file or object_id.startswith(_EMPTY_BLOBS)
+    if has_empty_file and view != "work tree":
+        # `git add -N` lists a file as empty in the index, but does not commit it.
+        for path in git.names("diff-files", "--diff-filter=A", "--name-only", "-z"):
+            entries.pop(path, None)
+    return entries
+
+
+def _walk(root: str) -> dict[str, Entry]:
+    """List a folder without git, honouring its .gitignore files so that an export gives the same verdict."""
+    from citecheck.repo.patterns import Patterns, compile_patterns
+
+    entries: dict[str, Entry] = {}
+    pending: list[tuple[str, list[tuple[str, Patterns]]]] = [("", [])]
+    while pending:
+        folder, ignores = pending.pop()
+        with suppress(UnreadableError):
+            lines = decode(read_file(os.path.join(root, folder, ".gitignore"))).split("\n")
+            ignores = [(folder, compile_patterns(lines, skip_invalid=True)), *ignores]
+        try:
+            children = list(os.scandir(os.path.join(root, folder)))
+        except OSError:
+            entries[folder.rstrip("/")] = Entry("opaque")
+            continue
+        for child in children:
+            path = folder + child.name
+            is_folder = child.is_dir(follow_symlinks=False)
+            verdicts = (patterns.verdict(path[len(base) :] + "/" * is_folder) for base, patterns in ignores)
+            if next((verdict for verdict in verdicts if verdict is not None), False):
+                continue
+            if not is_folder:
+                entries[path] = Entry("link" if child.is_symlink() else "file")
+            elif child.name in _NOT_WORTH_WALKING:
+                entries[path] = Entry("opaque")
+            else:
+                pending.append((f"{path}/", ignores))
+    return entries

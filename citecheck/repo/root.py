@@ -1,0 +1,62 @@
+"""Find the project that a run is about."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.repo.files import read_file
+from citecheck.repo.git import find_top
+from citecheck.text import decode
+
+CONFIG_FILE = "citecheck.toml"
+PYPROJECT = "pyproject.toml"
+STORE_FOLDER = ".citecheck"
+
+
+def locate(path: str) -> str:
+    """A command-line path, made absolute. A symbolic link to a file keeps its own name."""
+    if not os.path.lexists(path):
+        raise CitecheckError(f"{path}: no such file or folder. `citecheck --help` lists the commands.")
+    if os.path.isdir(path):
+        return os.path.realpath(path)
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def find_root(paths: Sequence[str]) -> tuple[str, str | None]:
+    """The root for some located paths, and the top of the git work tree around it."""
+    start = os.path.commonpath(paths) if paths else os.path.realpath(os.getcwd())
+    if not os.path.isdir(start):
+        start = os.path.dirname(start)
+    top = find_top(start)
+    folder = start
+    while not _is_root(folder):
+        if folder in (top, os.path.dirname(folder)):
+            return top or start, top
+        folder = os.path.dirname(folder)
+    return folder, top
+
+
+def has_citecheck_table(pyproject: bytes) -> bool:
+    text = decode(pyproject)
+    if "citecheck" not in text:
+        return False
+    if re.search(r"^[ \t]*\[[ \t]*tool\.citecheck[ \t]*[].]", text, re.MULTILINE):
+        return True  # Even if the file is broken: reading the settings will say so.
+    import tomli
+
+    try:
+        tools = tomli.loads(text).get("tool")
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(tools, dict) and "citecheck" in tools
+
+
+def _is_root(folder: str) -> bool:
+    if os.path.isfile(os.path.join(folder, CONFIG_FILE)) or os.path.isdir(os.path.join(folder, STORE_FOLDER)):
+        return True
+    try:
+        return has_citecheck_table(read_file(os.path.join(folder, PYPROJECT)))
+    except UnreadableError:
+        return False

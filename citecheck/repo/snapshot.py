@@ -1,0 +1,195 @@
+"""One view of the repository's files, whether they come from the work tree, the index or a commit.
+
+Paths use `/` and are relative to the project's root. Where the root is below the top of the repository,
+the files around it start with `../`. Only listed files exist, so letter case matters on every system.
+"""
+
+import hashlib
+import os
+import posixpath
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from citecheck import limits
+from citecheck.errors import NotFetchedError, UnreadableError
+from citecheck.repo.files import check_size, read_file
+from citecheck.repo.git import Git, ObjectReader
+from citecheck.text import composed
+
+Kind = Literal["file", "folder", "absent", "opaque", "outside", "loop"]
+_MAX_LINK_HOPS = 40
+
+
+class Entry(NamedTuple):
+    kind: Literal["file", "link", "opaque"]  # Opaque: a submodule, or another folder that is not looked into.
+    object_id: str = ""  # Set when the content comes from git and not from the disk.
+
+
+class Found(NamedTuple):
+    kind: Kind
+    path: str  # After symbolic links.
+
+
+class Frame(NamedTuple):
+    """Where the root lies in the repository."""
+
+    top: str
+    prefix: str  # Empty, or the root's path from the top with a final slash.
+
+    @property
+    def root(self) -> str:
+        return os.path.normpath(os.path.join(self.top, self.prefix))
+
+    def from_top(self, path: str) -> str:
+        if not self.prefix:
+            return path
+        if f"{path}/".startswith(self.prefix):
+            return path[len(self.prefix) :]
+        return posixpath.relpath(f"/{path}", f"/{self.prefix}")
+
+    def to_top(self, path: str) -> str:
+        return posixpath.normpath(f"/{self.prefix}{path}")[1:] if self.prefix else path
+
+    def join(self, folder: str, relative: str) -> str | None:
+        """The path that `relative` names from `folder`, or None if that leaves the repository."""
+        path = posixpath.normpath(f"./{self.prefix}{folder}/{relative}")
+        if path == ".." or path.startswith("../"):
+            return None
+        return self.from_top("" if path == "." else path)
+
+
+class Snapshot:
+    def __init__(self, frame: Frame, entries: dict[str, Entry], git: Git | None, source: str) -> None:
+        self.frame = frame
+        self.entries = entries
+        self.git = git
+        self.source = source  # In words, for the report's header.
+        self.objects = ObjectReader(git) if git else None
+        self._digests: dict[str, str] = {}
+        self._real_folders: set[str] = set()
+
+    def close(self) -> None:
+        if self.objects:
+            self.objects.close()
+
+    def is_file(self, path: str) -> bool:
+        return self.find(path).kind == "file"
+
+    def find(self, path: str) -> Found:
+        """What is at a path, following symbolic links as far as they stay inside the repository."""
+        for _ in range(_MAX_LINK_HOPS):
+            entry = self.entries.get(path)
+            if entry and entry.kind == "file":
+                return Found("file", path)
+            if path in self.folders:
+                return Found("folder", path)
+            head = path if entry else self._special_ancestor(path)
+            if head is None:
+                twin = None if path.isascii() else self._by_composed_name.get(composed(path))
+                if twin is None or twin == path:
+                    return Found("absent", path)
+                path = twin
+            elif self.entries[head].kind == "opaque":
+                return Found("folder" if head == path else "opaque", path)
+            else:
+                target = self._link_target(head) + path[len(head) :]
+                inside = None if os.path.isabs(target) else self.frame.join(posixpath.dirname(head), target)
+                if inside is None:
+                    return Found("outside", path)
+                path = inside
+        return Found("loop", path)
+
+    def read(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> bytes:
+        """The content of a file. Raises `UnreadableError`."""
+        kind, path = self.find(path)
+        if kind != "file":
+            raise UnreadableError("is not a file in the repository")
+        object_id = self.entries[path].object_id
+        if not object_id:
+            return read_file(self.disk_path(path), limit)
+        data = self.objects.read(object_id) if self.objects else None
+        if data is None:
+            raise NotFetchedError("is not in this partial clone")
+        check_size(len(data), limit)
+        return data
+
+    def digest(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> str:
+        """Names a file's content: its git blob id. Sizes and times are never trusted."""
+        if path not in self._digests:
+            entry = self.entries.get(path)
+            known = entry.object_id if entry and entry.kind == "file" else ""
+            self._digests[path] = known or blob_id(self.read(path, limit))
+        return self._digests[path]
+
+    def disk_path(self, path: str) -> str:
+        """Where a listed file is on disk. Refuses if a folder on the way has become a symbolic link."""
+        folder, _, name = f"{self.frame.top}/{self.frame.to_top(path)}".rpartition("/")
+        if folder not in self._real_folders:
+            if os.path.realpath(folder) != os.path.normpath(folder):
+                raise UnreadableError("is in a folder that has become a symbolic link")
+            self._real_folders.add(folder)
+        return os.path.join(folder, name)
+
+    def why_absent(self, path: str) -> Literal["ignored", "untracked"] | None:
+        """Explains a path that is on this disk but not in the snapshot."""
+        try:
+            folder, name = os.path.split(self.disk_path(path))
+            if name not in os.listdir(folder):  # Exact case, even where the disk ignores it.
+                return None
+        except (UnreadableError, OSError, ValueError):
+            return None
+        if self.git is None:
+            return "ignored"
+        inside = self.frame.to_top(path)
+        if os.path.isdir(os.path.join(folder, name)):
+            inside += "/"
+        if any(inside == name or (name.endswith("/") and inside.startswith(name)) for name in self._ignored):
+            return "ignored"
+        return None if inside.endswith("/") and not os.listdir(os.path.join(folder, name)) else "untracked"
+
+    @cached_property
+    def folders(self) -> set[str]:
+        folders = {"", self.frame.from_top("")}
+        for path in self.entries:
+            while (path := path.rpartition("/")[0]) not in folders:
+                folders.add(path)
+        return folders
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        """The paths that end in each file name."""
+        index: dict[str, list[str]] = {}
+        for path in sorted(self.entries):
+            index.setdefault(path.rpartition("/")[2], []).append(path)
+        return index
+
+    @cached_property
+    def _by_composed_name(self) -> dict[str, str]:
+        return {composed(path): path for path in (*self.entries, *self.folders) if not path.isascii()}
+
+    @cached_property
+    def _ignored(self) -> list[str]:
+        assert self.git
+        return self.git.names("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
+    def _special_ancestor(self, path: str) -> str | None:
+        """The symbolic link or opaque folder that the path goes through."""
+        end = 0
+        while (end := path.find("/", end + 1)) > 0:
+            head = path[:end]
+            if head not in self.folders:
+                return head if head in self.entries and self.entries[head].kind != "file" else None
+        return None
+
+    def _link_target(self, path: str) -> str:
+        if object_id := self.entries[path].object_id:
+            return os.fsdecode(self.objects.read(object_id) or b"") if self.objects else ""
+        location = self.disk_path(path)
+        # Where the system has no symbolic links, git writes the target into a plain file.
+        return os.readlink(location) if os.path.islink(location) else os.fsdecode(read_file(location))
+
+
+def blob_id(data: bytes) -> str:
+    digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()

@@ -1,0 +1,104 @@
+"""How one finding, and Gate C, are drawn."""
+
+from collections.abc import Sequence
+
+from citecheck.gate import GateResult
+from citecheck.model import Excerpt, Finding
+from citecheck.report.layout import Sheet, cells, printable
+from citecheck.text import plural
+
+COLORS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_DIFF_COLORS = {"-": "red", "+": "green"}
+_LISTED = 10
+
+
+def location(finding: Finding) -> str:
+    cell = f" (cell {finding.cell})" if finding.cell else ""
+    return f"{finding.path}:{finding.line}:{finding.column}{cell}"
+
+
+def draw_finding(sheet: Sheet, finding: Finding) -> None:
+    color = COLORS[finding.severity]
+    sheet.rule(f"{finding.rule} at {location(finding)}", "_", f"bold {color}")
+    sheet.add()
+    if finding.excerpt:
+        draw_excerpt(sheet, finding.line, finding.excerpt, color)
+    sheet.paragraph(finding.message, (f"{finding.severity[0].upper()}   ", f"bold {color}"), color)
+    draw_details(sheet, finding.details)
+    sheet.paragraph(finding.hint, ("    Next: ", "bold"))
+    sheet.add()
+
+
+def draw_details(sheet: Sheet, details: Sequence[str]) -> None:
+    for detail in details:
+        sheet.add("    ", (detail, _DIFF_COLORS.get(detail[:1], "")))
+
+
+def draw_excerpt(sheet: Sheet, line: int, excerpt: Excerpt, color: str) -> None:
+    text, start, end = excerpt
+    before, cited, after = (printable(part, sheet.encoding) for part in (text[:start], text[start:end], text[end:]))
+    room = sheet.width - len(f"{line:>3} | ") - cells(cited)
+    before = _shorten(before.lstrip()[::-1], max(room - cells(after), room * 2 // 3))[::-1]
+    after = _shorten(after.rstrip(), room - cells(before))
+    gutter = f"{line:>3}"
+    sheet.add((f"{gutter} | ", "dim"), before, (cited, "bold"), after)
+    sheet.add((f"{' ' * len(gutter)} | ", "dim"), " " * cells(before), ("^" * max(cells(cited), 1), f"bold {color}"))
+
+
+def _shorten(text: str, room: int) -> str:
+    """Cut at a space where there is one, so that no URL is shown in part."""
+    if cells(text) <= max(room, 3):
+        return text
+    keep = max(room - 3, 0)
+    while cells(text[:keep]) > room - 3 > 0:
+        keep -= 1
+    space = text.rfind(" ", 0, keep + 1)
+    return text[: space if space >= 0 else min(keep, 2)] + "..."
+
+
+def draw_unrecorded(sheet: Sheet, findings: Sequence[Finding], verbose: bool) -> None:
+    """One block for them all: they have one cause and one remedy."""
+    color = COLORS[findings[0].severity]
+    sheet.rule(f"url-unrecorded at {plural(len(findings), 'place')}", "_", f"bold {color}")
+    sheet.add()
+    for finding in findings if verbose else findings[:_LISTED]:
+        text = finding.message.removesuffix(" has no record.")
+        sheet.paragraph(text, (f"    {location(finding)} ", "dim"), indent="        ")
+    if not verbose and len(findings) > _LISTED:
+        sheet.add((f"    ... and {len(findings) - _LISTED} more; -v lists them all", "dim"))
+    message = "The check is offline, and nothing records whether these URLs work."
+    sheet.paragraph(message, (f"{findings[0].severity[0].upper()}   ", f"bold {color}"), color)
+    offline = "With no network, `SKIP=citecheck git commit` skips the hook this once."
+    sheet.paragraph(f"{findings[0].hint} {offline}", ("    Next: ", "bold"))
+    sheet.add()
+
+
+def draw_gate(sheet: Sheet, gate: GateResult) -> None:
+    if gate.status == "off":
+        sheet.rule("Gate C: off")
+        sheet.paragraph(f"The status of {plural(gate.total, 'URL')} was not judged.")
+        return
+    sheet.rule(f"Gate C: {gate.status}", style=f"bold {'green' if gate.passed else 'red'}")
+    if gate.total:
+        _draw_metrics(sheet, gate)
+    elif gate.passed:
+        sheet.paragraph("No URLs are cited, which `allow-no-urls` permits.")
+    else:
+        sheet.paragraph("NO_URLS_EXTRACTED: the documents cite no URL, so there is nothing to judge.", style="red")
+        hint = "If that is expected, set `allow-no-urls = true` in citecheck.toml, or pass --allow-no-urls."
+        sheet.paragraph(hint, ("Next: ", "bold"))
+    if not gate.has_standard_thresholds:
+        sheet.paragraph("These thresholds are not the standard 0.9 and 0.1.", style="yellow")
+
+
+def _draw_metrics(sheet: Sheet, gate: GateResult) -> None:
+    rows = (
+        (gate.validated, f">= {gate.min_validated_rate:g}", "VALIDATED_RATE_LOW"),
+        (gate.invalid, f"<= {gate.max_invalid_rate:g}", "INVALID_RATE_HIGH"),
+        (gate.uncategorized, "= 0", "UNCATEGORIZED_URLS"),
+    )
+    sheet.add((f"{'metric':<24}{'value':<10}{'URLs':<12}{'threshold':<11}verdict", "bold"))
+    for (name, rate), (count, threshold, reason) in zip(gate.metrics.items(), rows, strict=True):
+        verdict = (f"FAIL {reason}", "red") if reason in gate.reasons else ("pass", "green")
+        value = f"{rate:.6f}".rstrip("0").rstrip(".")
+        sheet.add(f"{name:<24}{value:<10}{f'{count}/{gate.total}':<11} {threshold:<10} ", verdict)

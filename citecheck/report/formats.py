@@ -1,0 +1,13 @@
+"""The formats for programs. Each is a module here with `render(report: Report) -> str`."""
+
+from importlib import import_module
+
+from citecheck.model import Report
+
+_MODULES = {"json": "json_format"}
+FORMATS = ("text", *_MODULES)
+
+
+def render(report: Report, name: str) -> str:
+    text: str = import_module(f"citecheck.report.{_MODULES[name]}").render(report)
+    return text

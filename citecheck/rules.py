@@ -1,0 +1,171 @@
+"""Every rule: its id, default severity, and the text that `citecheck explain` prints."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Rule(NamedTuple):
+    severity: Severity
+    summary: str
+    why: str
+    remedy: str
+
+
+_GATED = "It is a warning while Gate C holds, and an error when such URLs fail the gate or are new under --since."
+
+RULES: dict[str, Rule] = {
+    "url-unrecorded": Rule(
+        "error",
+        "A URL has no record, or one with an unknown status.",
+        "The check is offline, so it knows only what was recorded. A URL that nobody has fetched is neither "
+        "valid nor dead, and Gate C allows none.",
+        "Run `citecheck verify --new` and commit .citecheck/urls.jsonl. List placeholders under `ignore-urls`.",
+    ),
+    "url-invalid": Rule(
+        "warning",
+        "A URL is dead, malformed, or not a public address.",
+        f"Readers cannot reach it. {_GATED}",
+        "Replace or remove the link. If it is an example, put it in a code span or under `ignore-urls`.",
+    ),
+    "url-blocked": Rule(
+        "warning",
+        "A URL could not be reached when it was verified.",
+        f"A bot challenge, rate limit, server fault or timeout hides whether the page exists. {_GATED}",
+        "Run `citecheck verify URL` again, or open the page and run `citecheck accept URL --reason TEXT`.",
+    ),
+    "url-mismatch": Rule(
+        "warning",
+        "A URL answers, but not with the cited page.",
+        f"It leads to a not-found page, a parked domain or the site's front page. {_GATED}",
+        "Find where the page went, or cite an archived copy.",
+    ),
+    "url-paywalled": Rule(
+        "note",
+        "A URL is behind a paywall or a login.",
+        "It counts as validated, but some readers cannot follow it.",
+        "Cite an open copy as well, if there is one.",
+    ),
+    "url-moved": Rule(
+        "note",
+        "A URL redirects permanently.",
+        "It works today, but redirects tend to be dropped in the end.",
+        "Cite the new address. With `fix-redirects = true`, `citecheck --fix` does it.",
+    ),
+    "url-credentials": Rule(
+        "error",
+        "A URL holds a user name or password.",
+        "It publishes a credential, or disguises the real host. The URL counts as invalid in Gate C.",
+        "Remove everything between `://` and `@`, and revoke the credential if it is real.",
+    ),
+    "url-secret": Rule(
+        "warning",
+        "A URL holds what looks like a token, key or signature.",
+        "It may publish a secret, and signed URLs expire. citecheck never stores or prints the value.",
+        "Remove the parameter, and revoke the secret if it is real.",
+    ),
+    "url-fragment": Rule(
+        "warning",
+        "A web page lacks the cited anchor or quoted text.",
+        "The link opens the top of the page and not the passage that was meant.",
+        "Correct the part after `#`, then run `citecheck verify URL`.",
+    ),
+    "missing-file": Rule(
+        "error",
+        "A cited file or folder is not in the repository.",
+        "The link is broken in every clone. Letter case always matters, and a file that git ignores is absent.",
+        "Correct the path or `git add` the file. When one rename explains it, `citecheck --fix` follows it.",
+    ),
+    "missing-anchor": Rule(
+        "error",
+        "A cited heading or anchor is not in its document.",
+        "The link opens the top of the document and not the section that was meant.",
+        "Correct the anchor. When one renamed heading explains it, `citecheck --fix` follows it.",
+    ),
+    "missing-lines": Rule(
+        "error",
+        "Cited lines are not in the file.",
+        "The range runs past the end of the file, starts at 0, or is backwards.",
+        "Correct the line numbers.",
+    ),
+    "missing-symbol": Rule(
+        "error",
+        "A cited function, class or other name is not in the file.",
+        "A `path::symbol` citation survives moves within the file, but not a rename or a removal.",
+        "Cite the new name, or the file that now defines it.",
+    ),
+    "undefined-reference": Rule(
+        "error",
+        "A label, footnote or bibliography key has no definition.",
+        "It is shown as raw text and leads nowhere.",
+        "Define it, or correct its spelling. If it is not meant as a link, escape it or make it a code span.",
+    ),
+    "stale-moved": Rule(
+        "error",
+        "The cited passage is intact, but somewhere else.",
+        "Lines were added or removed above it, or it moved to another file, so the citation points at other text.",
+        "Run `citecheck --fix`.",
+    ),
+    "stale-changed": Rule(
+        "error",
+        "The cited passage was edited or removed.",
+        "What the document says about it may no longer be true, and only a reader can tell.",
+        "Read the diff. Update the document if need be, then run `citecheck accept DOC:LINE`.",
+    ),
+    "claim-mismatch": Rule(
+        "warning",
+        "The name or quotation beside a citation is not at the cited place.",
+        "It is elsewhere in the cited file, so the citation was probably wrong when it was committed.",
+        "Cite one of the lines that are listed, or run `citecheck accept DOC:LINE` if it is right.",
+    ),
+    "ambiguous-path": Rule(
+        "warning",
+        "A shortened path fits several files.",
+        "Neither a reader nor citecheck can tell which is meant, so the citation is not followed.",
+        "Write enough of the path to single out one file.",
+    ),
+    "local-path": Rule(
+        "warning",
+        "A path leads into somebody's home, drive or temporary folder.",
+        "It works on one machine only.",
+        "Write the path relative to the document or the root.",
+    ),
+    "work-mismatch": Rule(
+        "error",
+        "A DOI, arXiv id or PubMed id leads to another work than the one that is named.",
+        "Invented references often carry a real identifier of some other paper. The URL counts as a mismatch in "
+        "Gate C. A different first author or year alone is a warning.",
+        "Look the work up by its title, and correct the identifier or remove the reference.",
+    ),
+    "work-retracted": Rule(
+        "error",
+        "A cited work was retracted.",
+        "Its publisher no longer stands by it.",
+        "Cite another work. If you cite it knowingly, run `citecheck dismiss DOC:LINE --reason TEXT`.",
+    ),
+    "bad-identifier": Rule(
+        "error",
+        "A DOI, arXiv id, PubMed id or ISBN cannot exist.",
+        "Its form, date or check digit is impossible, so it was mistyped or invented.",
+        "Copy the identifier from the work itself.",
+    ),
+    "unreadable": Rule(
+        "error",
+        "A document or a cited file could not be read.",
+        "It is binary, damaged, too large or forbidden, so its citations were not checked.",
+        "Repair the file, or list it under `exclude`.",
+    ),
+    "history-unavailable": Rule(
+        "warning",
+        "Line citations cannot be compared with what they first cited.",
+        "They have no pins, and the clone is shallow or there is no git history.",
+        "Run `git fetch --unshallow` (in GitHub Actions, `fetch-depth: 0`), or pin them in a full clone with "
+        "`citecheck accept --all`.",
+    ),
+    "unused-dismissal": Rule(
+        "warning",
+        "A dismissal matches no finding.",
+        "The citation was mended, removed or changed again.",
+        "Run `citecheck dismiss --prune`.",
+    ),
+}

@@ -1,0 +1,1 @@
+"""How links resolve and which anchors exist, for each renderer."""

@@ -1,0 +1,103 @@
+"""GitHub's rules, which hold wherever no site generator does. Each generator overrides what differs."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from citecheck.document import Reference
+from citecheck.extract.dialects import default_dialect, has_anchors
+from citecheck.project import Project
+from citecheck.text import composed
+
+
+class Target(NamedTuple):
+    """A path in the repository. The check reports it if it is absent, and goes on to the fragment if not."""
+
+    path: str
+    fragment: str = ""  # Decoded.
+
+
+class Missing(NamedTuple):
+    """A reference that leads nowhere, where no single path can be named as the absent one."""
+
+    rule: str
+    message: str
+    hint: str
+
+
+class Unknown(NamedTuple):
+    """A reference that cannot be judged. The reason completes "Unchecked because ..."."""
+
+    reason: str
+
+
+Resolution = Target | Missing | Unknown
+
+OUTSIDE = Unknown("it leads out of the repository")
+_READMES = ("README.md", "readme.md", "Readme.md", "README.markdown", "README.rst", "README.MD")
+
+
+def split_link(destination: str) -> tuple[str, str]:
+    """The path and the fragment, decoded, without the query or a text directive."""
+    path, _, fragment = destination.partition("#")
+    return unquote(path.partition("?")[0]), unquote(fragment.partition(":~:")[0])
+
+
+class Site:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.snapshot = project.snapshot
+        self._anchors: dict[str, frozenset[str]] = {}
+
+    def dialect(self, path: str) -> str:
+        """How this site reads a file. See `citecheck.extract`."""
+        return default_dialect(path)
+
+    def resolve(self, document: str, reference: Reference) -> Resolution:
+        """Where a `link`, or a reference of one of this site's own kinds, leads."""
+        path, fragment = split_link(reference.target)
+        if not path:
+            return Target(document, fragment)
+        if path.startswith("/"):
+            return self._from_root(path, fragment)
+        target = self.snapshot.frame.join(document.rpartition("/")[0], path)
+        return OUTSIDE if target is None else Target(target, fragment)
+
+    def resolve_undefined(self, document: str, reference: Reference) -> Resolution:
+        """A label that its own document does not define. Some generators define labels site-wide."""
+        return Missing(
+            "undefined-reference",
+            f"The {reference.note} {reference.target} is not defined.",
+            "Define it, or correct its spelling. If it is not meant as a link, put it in a code span.",
+        )
+
+    def page_of(self, path: str) -> str | None:
+        """The file that is shown for a file or folder, if its anchors can be listed."""
+        if path not in self.snapshot.folders:
+            return path if has_anchors(path) else None
+        readmes = (f"{path}/{name}".lstrip("/") for name in _READMES)
+        return next((readme for readme in readmes if self.snapshot.is_file(readme) and has_anchors(readme)), None)
+
+    def anchors(self, page: str) -> Collection[str]:
+        """Raises `UnreadableError`, as does `has_anchor`."""
+        if page not in self._anchors:
+            document = self.project.document(page, self.dialect(page))
+            names = (*document.anchors, *(heading.anchor for heading in document.headings))
+            self._anchors[page] = frozenset(composed(name) for name in names if name)
+        return self._anchors[page]
+
+    def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
+        anchors, name = self.anchors(page), composed(fragment)
+        if name in anchors or name.lower() == "top":
+            return True
+        # GitHub prefixes every id, tries a fragment again in lower case, and has anchors of its own.
+        name = name.removeprefix("user-content-")
+        return name in anchors or name.lower() in anchors or name in ("readme", "readme-ov-file")
+
+    def _from_root(self, path: str, fragment: str) -> Resolution:
+        """GitHub starts at the top of the repository. In a nested project, its own root is tried first."""
+        frame = self.snapshot.frame
+        near, far = frame.join("", path), frame.join(frame.from_top(""), path)
+        if near is not None and (near == far or self.snapshot.find(near).kind != "absent"):
+            return Target(near, fragment)
+        return OUTSIDE if far is None else Target(far, fragment)

@@ -1,0 +1,65 @@
+"""Near matches for a path or an anchor that is not there."""
+
+import posixpath
+from collections.abc import Collection
+
+from citecheck.cache import Cache
+from citecheck.project import Project
+
+_MAX_CHOICES = 5000  # Beyond this, a search for each broken link would make the run quadratic.
+
+
+def similar(cache: Cache, word: str, choices: Collection[str]) -> str | None:
+    if not choices or len(choices) > _MAX_CHOICES or len(word) > 300:
+        return None
+    ordered = sorted(choices)
+
+    def search() -> str | None:
+        from rapidfuzz import fuzz, process
+
+        best = process.extractOne(word, ordered, scorer=fuzz.ratio, processor=str.lower, score_cutoff=70)
+        return best and best[0]
+
+    found: str | None = cache.memo(("similar", word, *ordered), search)
+    return found
+
+
+class PathSuggester:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._by_folded: dict[str, str] = {}
+        self._by_folder: dict[str, list[str]] = {}
+
+    def other_case(self, path: str) -> str | None:
+        self._index()
+        return self._by_folded.get(path.casefold())
+
+    def near(self, path: str) -> list[str]:
+        """Files of the same name elsewhere, nearest first, or else a similar name in the same folder."""
+        self._index()
+        folder, _, name = path.rpartition("/")
+        if namesakes := self._project.snapshot.by_name.get(name, [])[:_MAX_CHOICES]:
+            return sorted(namesakes, key=lambda other: -_shared_ends(path, other))[:3]
+        siblings = self._by_folder.get(folder, [])
+        stem = name.rpartition(".")[0] or name
+        same_stem = next((other for other in siblings[:_MAX_CHOICES] if other.rpartition(".")[0] == stem), None)
+        best = same_stem or similar(self._project.cache, name, siblings)
+        return [posixpath.join(folder, best)] if best else []
+
+    def _index(self) -> None:
+        if not self._by_folded:
+            snapshot = self._project.snapshot
+            for path in sorted({*snapshot.entries, *snapshot.folders}):
+                folder, _, name = path.rpartition("/")
+                self._by_folded.setdefault(path.casefold(), path)
+                self._by_folder.setdefault(folder, []).append(name)
+
+
+def relative_link(document: str, path: str) -> str:
+    """How a document would spell a link to the path."""
+    depth = "/_" * (path.count("../") + 1)  # Room above the root, for a project nested in its repository.
+    return posixpath.relpath(f"{depth}/{path}", f"{depth}/{posixpath.dirname(document)}")
+
+
+def _shared_ends(path: str, other: str) -> int:
+    return len(posixpath.commonprefix([path[::-1], other[::-1]])) * 1000 + len(posixpath.commonprefix([path, other]))

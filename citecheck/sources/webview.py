@@ -1,0 +1,30 @@
+"""URLs into this repository's own pages on GitHub or GitLab."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from citecheck.sites.base import Target
+
+_USUAL_BRANCHES = ("main", "master", "HEAD")
+
+
+class WebView(NamedTuple):
+    pattern: re.Pattern[str]
+
+    def target(self, url: str) -> Target | None:
+        """The path, from the top of the repository, that a link to the default branch shows."""
+        found = self.pattern.match(url)
+        if not found:
+            return None
+        return Target(unquote(found["path"]).strip("/"), unquote(url.partition("#")[2].partition(":~:")[0]))
+
+
+def web_view(repository: str) -> WebView:
+    """`repository` may end in `/tree/BRANCH` to name a default branch other than main or master."""
+    address, *named = re.split(r"(?:/-)?/tree/", repository.partition("://")[2], maxsplit=1)
+    branches = "|".join(map(re.escape, (*named, "HEAD") if named else _USUAL_BRANCHES))
+    views = rf"(?:www\.)?{re.escape(address.removeprefix('www.'))}(?:/-)?/(?:blob|tree|raw|blame)"
+    if address.startswith("github.com/"):
+        views += rf"|raw\.githubusercontent\.com{re.escape(address.removeprefix('github.com'))}"
+    return WebView(re.compile(rf"(?i:https?://(?:{views}))/(?:refs/heads/)?(?:{branches})(?P<path>/[^?#]*)"))

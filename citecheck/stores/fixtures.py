@@ -1,0 +1,58 @@
+"""Fixture files: URL statuses that are given and not fetched. docs/files.md shows the three shapes."""
+
+import json
+import math
+from typing import Any
+
+from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.stores.jsonl import Row
+from citecheck.stores.records import STANDARD_FIELDS, index_rows
+from citecheck.text import decode
+
+_TEXT_FIELDS = STANDARD_FIELDS - {"schema_version", "checked_at", "found_by", "http_status"}
+
+
+def parse_fixtures(data: bytes, name: str) -> dict[str, Row]:
+    """An index for `Records`. Raises `CitecheckError`, naming the file and the place."""
+    try:
+        value = json.loads(decode(data))
+    except UnreadableError as error:
+        raise CitecheckError(f"{name} {error}.") from None
+    except json.JSONDecodeError as error:
+        raise CitecheckError(f"{name}:{error.lineno}:{error.colno}: not valid JSON ({error.msg}).") from None
+    except (ValueError, RecursionError):
+        raise CitecheckError(f"{name} is nested too deeply, or holds an enormous number.") from None
+    return index_rows(map(_clean, _entries(value, name)))
+
+
+def _entries(value: Any, name: str) -> list[Row]:
+    where = "$"
+    if isinstance(value, dict) and isinstance(value.get("items"), list):
+        value, where = value["items"], "$.items"
+    if isinstance(value, list):
+        for index, entry in enumerate(value):
+            if not isinstance(entry, dict):
+                raise CitecheckError(f'{name}: {where}[{index}] should be an object, such as {{"status": ...}}.')
+        return value
+    if isinstance(value, dict):
+        return [_keyed_entry(url, entry) for url, entry in value.items() if isinstance(entry, dict | str)]
+    raise CitecheckError(f"{name}: $ should be an array of entries, or an object keyed by URL.")
+
+
+def _keyed_entry(url: str, entry: Row | str) -> Row:
+    if isinstance(entry, str):
+        return {"normalized_url": url, "status": entry}
+    return {"normalized_url": url} | _clean(entry)
+
+
+def _clean(entry: Row) -> Row:
+    """Blank, wrongly typed and unknown fields are ignored, as the format requires."""
+    row: Row = {
+        key: value.strip()
+        for key, value in entry.items()
+        if key in _TEXT_FIELDS and isinstance(value, str) and value.strip()
+    }
+    code = entry.get("http_status")
+    if type(code) is int or (type(code) is float and math.isfinite(code)):
+        row["http_status"] = int(code)
+    return row

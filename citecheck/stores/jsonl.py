@@ -1,0 +1,138 @@
+"""What the stores share: one JSON object a line, sorted, and safe to merge with `merge=union`."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from citecheck import limits
+from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.repo.files import locked, read_file, write_atomically
+from citecheck.repo.snapshot import Snapshot
+from citecheck.text import decode
+
+Row = dict[str, Any]
+Key = tuple[str, ...]
+
+_CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+_LINE_SEPARATORS = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+class Store(NamedTuple):
+    path: str
+    version: str
+    key: tuple[str, ...]  # The fields that identify a row, in sort order.
+    stamp: str  # The field that holds its time. Of duplicates, the newest wins.
+    model: str  # The pydantic model of a row, as `module:Name`, so that it is imported only when needed.
+
+    def key_of(self, row: Row) -> Key:
+        return tuple(row.get(field) or "" for field in self.key)
+
+
+def digest(snapshot: Snapshot, path: str) -> str:
+    """Names the content of a store or fixture file. Empty if there is none."""
+    try:
+        return "" if snapshot.find(path).kind == "absent" else snapshot.digest(path, limits.STORE_BYTES)
+    except UnreadableError as error:
+        raise CitecheckError(f"{path} {error}.") from None
+
+
+def read(snapshot: Snapshot, store: Store) -> dict[Key, Row]:
+    if not digest(snapshot, store.path):
+        return {}
+    return parse(snapshot.read(store.path, limits.STORE_BYTES), store)
+
+
+def parse(data: bytes, store: Store) -> dict[Key, Row]:
+    """The newest row for each key. Raises `CitecheckError`, with file and line, if any line is damaged."""
+    from citecheck.stores.validation import row_checker
+
+    try:
+        lines = decode(data).split("\n")
+    except UnreadableError as error:
+        raise CitecheckError(f"{store.path} {error}. Restore it from git.") from None
+    fault_in = row_checker(store.model)
+    rows: dict[Key, Row] = {}
+    for number, line in enumerate(lines, 1):
+        if not (line := line.strip().lstrip("\ufeff")):
+            continue
+        row = _parse_line(line, store)
+        if fault := row if isinstance(row, str) else fault_in(row):
+            raise CitecheckError(f"{store.path}:{number}: {fault} The file was left as it is.")
+        assert isinstance(row, dict)
+        key = store.key_of(row)
+        rows[key] = newest([rows[key], row], store.stamp) if key in rows else row
+    return rows
+
+
+def newest(rows: Iterable[Row], stamp: str) -> Row:
+    """Ties are broken by content, so that the order of lines never matters."""
+    return max(rows, key=lambda row: (seconds(row.get(stamp)), json.dumps(row, sort_keys=True)))
+
+
+def update(root: str, store: Store, change: Callable[[dict[Key, Row]], object]) -> bool:
+    """Let `change` edit the rows that are on disk now, under a lock. Returns whether anything was written."""
+    path = os.path.join(root, store.path)
+    folder = os.path.dirname(path)
+    if os.path.islink(folder):
+        raise CitecheckError(f"{os.path.dirname(store.path)} is a symbolic link. Make it a real folder.")
+    with locked(root):
+        try:
+            rows = parse(read_file(path, limits.STORE_BYTES), store) if os.path.lexists(path) else {}
+        except UnreadableError as error:
+            raise CitecheckError(f"{store.path} {error}.") from None
+        before = _serialize(rows, store)
+        change(rows)
+        after = _serialize(rows, store)
+        if after != before:
+            write_atomically(path, after)
+        return after != before
+
+
+def now() -> str:
+    from datetime import UTC, datetime
+
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def seconds(timestamp: object) -> float:
+    """A stored time, in seconds since 1970. One that is absent or unreadable is the oldest possible."""
+    from datetime import UTC, datetime
+
+    try:
+        moment = datetime.fromisoformat(str(timestamp))
+    except ValueError:
+        return float("-inf")
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def dump_line(row: Row) -> str:
+    line = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
+    # Some tools break lines at these, and a lone surrogate has no UTF-8 form.
+    return _LINE_SEPARATORS.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+
+
+def _serialize(rows: dict[Key, Row], store: Store) -> bytes:
+    return "".join(dump_line({"schema_version": store.version} | rows[key]) for key in sorted(rows)).encode()
+
+
+def _parse_line(line: str, store: Store) -> Row | str:
+    """The row, or what is wrong with the line. The line itself is never quoted: it may hold a secret."""
+    if line.startswith(_CONFLICT_MARKERS):
+        return (
+            "this is a merge conflict marker. Keep the lines of both sides and delete the markers; "
+            "`.citecheck/*.jsonl merge=union` in .gitattributes prevents such conflicts."
+        )
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        return "this line is not valid JSON. Mend or delete it."
+    if not isinstance(row, dict):
+        return "this line is not a JSON object. Mend or delete it."
+    version = row.get("schema_version", store.version)
+    if version == store.version:
+        return row
+    if re.fullmatch(re.escape(store.version.rstrip("0123456789")) + r"\d{1,9}", str(version)):
+        return f"this line is {version}, and this citecheck reads {store.version}. Upgrade citecheck."
+    return f"`schema_version` should be {store.version}. Mend or delete the line."

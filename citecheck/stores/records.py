@@ -1,0 +1,108 @@
+"""Records of what URLs answered, and how a cited URL finds its record."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from citecheck.cache import Cache
+from citecheck.repo.snapshot import Snapshot
+from citecheck.stores import jsonl
+from citecheck.stores.jsonl import Row, Store
+from citecheck.urls.inspect import inspect_url
+from citecheck.urls.normalize import compute_cid
+from citecheck.urls.redact import redact_text, redact_url
+
+RECORDS = Store(
+    ".citecheck/urls.jsonl",
+    "citation.v1",
+    ("normalized_url",),
+    "checked_at",
+    "citecheck.stores.record_schema:RecordRow",
+)
+# The fields of citation.v1. A valid record with no others can never cause a finding.
+STANDARD_FIELDS = frozenset(
+    [
+        "schema_version",
+        "normalized_url",
+        "cid",
+        "url",
+        "url_original",
+        "status",
+        "checked_at",
+        "found_by",
+        "notes",
+        "http_status",
+        "title",
+        "publisher",
+        "evidence_snippet",
+    ]
+)
+_PLAINLY_VALID: Row = {"status": "valid"}
+
+
+class Records:
+    """Redacted records, by normalised URL or, for fixture entries that give nothing else, by cid."""
+
+    def __init__(self, index: dict[str, Row]) -> None:
+        self._index = index
+        self._has_cids = any(key.startswith("cid_") for key in index)
+
+    def get(self, normalized_url: str) -> Row | None:
+        record = self._index.get(normalized_url)
+        if record is None and self._has_cids:
+            return self._index.get(compute_cid(normalized_url))
+        return record
+
+    def __or__(self, other: "Records") -> "Records":
+        return Records(self._index | other._index)
+
+
+def index_rows(rows: Iterable[Row]) -> dict[str, Row]:
+    """Key rows by each name they answer to. The more exact name wins, and then the later row."""
+    by_cid, by_original, renormalized, exact = {}, {}, {}, {}
+    for row in map(redact_row, rows):
+        if url := row.get("normalized_url"):
+            exact[url] = renormalized[inspect_url(url).normalized] = row
+        if "schema_version" not in row:  # A fixture entry.
+            if original := row.get("url_original"):
+                by_original[inspect_url(original).normalized] = row
+            if str(row.get("cid")).startswith("cid_"):
+                by_cid[row["cid"]] = row
+    return by_cid | by_original | renormalized | exact
+
+
+def redact_row(row: Row) -> Row:
+    """A hand-typed or foreign row may hold secrets in any field."""
+    urls = ("normalized_url", "url", "url_original")
+    return {key: _redact(value, redact_url if key in urls else redact_text) for key, value in row.items()}
+
+
+def read_records(snapshot: Snapshot) -> dict[str, Row]:
+    """The index of .citecheck/urls.jsonl."""
+    rows = jsonl.read(snapshot, RECORDS)
+    return index_rows({"schema_version": RECORDS.version} | rows[key] for key in sorted(rows))
+
+
+def abridged(cache: Cache, content: str, read: Callable[[], dict[str, Row]]) -> Records:
+    """Records for the check, in which the plainly valid ones keep only their status: they load far faster."""
+
+    def split() -> tuple[list[str], dict[str, Row]]:
+        index = read()
+        notable = {
+            key: row for key, row in index.items() if row.get("status") != "valid" or row.keys() - STANDARD_FIELDS
+        }
+        return [key for key in index if key not in notable], notable
+
+    valid, notable = cache.memo(("records", content), split)
+    return Records(dict.fromkeys(valid, _PLAINLY_VALID) | notable)
+
+
+def _redact(value: Any, redact: Callable[[str], str], depth: int = 0) -> Any:
+    if isinstance(value, str):
+        return redact(value)
+    if depth > 20:
+        return None
+    if isinstance(value, list):
+        return [_redact(item, redact, depth + 1) for item in value]
+    if isinstance(value, dict):
+        return {redact(key): _redact(item, redact, depth + 1) for key, item in value.items()}
+    return value

@@ -1,0 +1,1 @@
+"""Pure functions on URLs: normalisation, redaction and the address policy."""

@@ -1,0 +1,49 @@
+"""All that can be said of a written URL with no record and no network."""
+
+from typing import NamedTuple
+
+from citecheck import limits
+from citecheck.urls.normalize import normalize_parsed, parse, split
+from citecheck.urls.policy import is_forbidden_host
+from citecheck.urls.redact import holds_secret, redact_url
+
+FLAWS = {
+    "malformed": "it is not a well-formed URL",
+    "too-long": f"it is longer than the limit of {limits.URL_CHARACTERS:,} characters",
+    "credentials": "it holds a user name or password",
+    "private": "its host is not a public address",
+}
+
+
+class Inspection(NamedTuple):
+    url: str  # As written, redacted.
+    normalized: str  # Redacted. A malformed URL stands for itself.
+    flaw: str  # A key of FLAWS, or empty.
+    has_secret: bool
+
+
+def inspect_url(written: str) -> Inspection:
+    if len(written) > limits.URL_CHARACTERS:
+        shown = redact_url(written[:4096])[:200] + "..."
+        return Inspection(shown, shown, "too-long", False)
+    url = redact_url(written)
+    has_secret = url != written and holds_secret(written)
+    try:
+        href = parse(written)
+    except ValueError:
+        lost_userinfo = url.count("@") < written.count("@") and not has_secret
+        return Inspection(url, url, "credentials" if lost_userinfo else "malformed", has_secret)
+    _, userinfo, host, _, _ = split(href)
+    if userinfo:
+        flaw = "credentials"
+        href = href.replace(f"{userinfo}@", "", 1)
+        if "@" in url:  # Spaces can hide userinfo from a search of the text, but not from the parser.
+            url = redact_url(href)
+    else:
+        flaw = "private" if is_forbidden_host(host_name(host)) else ""
+    # Redacting first keeps the order of repeated keys from depending on their secret values.
+    return Inspection(url, redact_url(normalize_parsed(redact_url(href))), flaw, has_secret)
+
+
+def host_name(host_and_port: str) -> str:
+    return host_and_port if host_and_port.endswith("]") else host_and_port.rsplit(":", 1)[0]
