@@ -17,6 +17,8 @@ class Reference(NamedTuple):
     - `undefined`: a label that its own document fails to define; `note` says what sort of label.
     - `unknown`: something that cannot be judged; `note` gives the reason.
     - `mention`, `section`: a source citation in prose or a code span (see `extract.mentions`).
+    - `key`: a bibliography key. `work`: a reference entry or identifier that has no URL. The check of
+      scholarly works judges these two.
 
     A dialect may add kinds of its own, which its site resolves.
     """

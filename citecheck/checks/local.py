@@ -5,7 +5,7 @@ from citecheck.checks.targets import Targets
 from citecheck.document import Reference, WebLink
 from citecheck.model import Unchecked, finding_at
 from citecheck.project import Project
-from citecheck.sites.base import Missing, Resolution, Target, Unknown
+from citecheck.sites.base import Missing, Resolution, Site, Target, Unknown
 from citecheck.sites.detect import Sites
 from citecheck.sources.webview import web_view
 
@@ -15,9 +15,8 @@ def check_local(project: Project, sites: Sites, pages: list[Page]) -> tuple[Outc
     outcome, targets = Outcome(), Targets(project)
     statuses: dict[str, str] = {}
 
-    def judge(page: Page, place: Reference | WebLink, resolution: Resolution) -> Missing | Unknown | None:
-        site = page.site if isinstance(place, Reference) else sites.github
-        problem = targets.problem(page.path, place, site, resolution) if isinstance(resolution, Target) else resolution
+    def judge(page: Page, place: Reference | WebLink, site: Site, found: Resolution) -> Missing | Unknown | None:
+        problem = targets.problem(page.path, place, site, found) if isinstance(found, Target) else found
         if isinstance(problem, Missing):
             outcome.findings.append(finding_at(page.path, place, *problem))
         elif problem and isinstance(place, Reference):
@@ -27,11 +26,14 @@ def check_local(project: Project, sites: Sites, pages: list[Page]) -> tuple[Outc
     view = web_view(project.settings.repository) if project.settings.repository else None
     for page in pages:
         for reference in page.document.references:
-            judge(page, reference, _resolve(page, reference))
-        for link in page.document.links if view else ():
-            if view and (target := view.target(link.url)):
-                path = project.snapshot.frame.from_top(target.path)
-                problem = judge(page, link, target._replace(path=path))
+            if reference.kind not in ("key", "work"):
+                judge(page, reference, page.site, _resolve(page, reference))
+        for link in page.document.links if view or project.settings.remap else ():
+            local = sites.remapped(link.url)
+            if not local and view and (target := view.target(link.url)):
+                local = sites.github, target._replace(path=project.snapshot.frame.from_top(target.path))
+            if local and not isinstance(local[1], Unknown):
+                problem = judge(page, link, *local)
                 is_dead = isinstance(problem, Missing) and problem.rule == "missing-file"
                 statuses[link.normalized] = "invalid" if is_dead else "valid"
     return outcome, statuses

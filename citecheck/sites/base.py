@@ -1,6 +1,6 @@
 """GitHub's rules, which hold wherever no site generator does. Each generator overrides what differs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -70,6 +70,10 @@ class Site:
             f"The {reference.note} {reference.target} is not defined.",
             "Define it, or correct its spelling. If it is not meant as a link, put it in a code span.",
         )
+
+    def bibliographies(self) -> Sequence[str]:
+        """The paths of the bibliography files that the site's own configuration names."""
+        return ()
 
     def page_of(self, path: str) -> str | None:
         """The file that is shown for a file or folder, if its anchors can be listed."""
