@@ -4,13 +4,12 @@ import re
 from contextlib import suppress
 
 from citecheck.errors import UnreadableError
-from citecheck.extract.dialects import extension
+from citecheck.extract.dialects import known_dialect
 from citecheck.model import Skipped
 from citecheck.project import Project
 from citecheck.repo.root import CONFIG_FILE, PYPROJECT, STORE_FOLDER, has_citecheck_table
 from citecheck.repo.snapshot import Snapshot
 
-_EXTENSIONS = {"md", "markdown"}
 # `build` and its like are left out only at the root: deeper down they are as often a section of a manual.
 _NOT_OURS = re.compile(
     r"(?:build|dist|target|htmlcov)/"
@@ -54,7 +53,7 @@ def within(path: str, places: set[str]) -> str:
 
 def _is_document(project: Project, path: str) -> bool:
     include = project.settings.include
-    return extension(path) in _EXTENSIONS if include is None else include.matches(path)
+    return known_dialect(path) is not None if include is None else include.matches(path)
 
 
 def _nested_roots(snapshot: Snapshot) -> set[str]:

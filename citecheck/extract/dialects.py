@@ -1,6 +1,18 @@
 """Which reader a file gets where no site generator says otherwise."""
 
-_BY_EXTENSION = {"md": "markdown", "markdown": "markdown"}
+import os
+
+_WITH_ANCHORS = {
+    "md": "markdown",
+    "markdown": "markdown",
+    "mdx": "mdx",
+    "rst": "rst",
+    "html": "html",
+    "htm": "html",
+    "ipynb": "notebook",
+}
+_BY_EXTENSION = {**_WITH_ANCHORS, "txt": "plain", "bib": "bibtex"}
+_READERS = {name.removesuffix(".py") for name in os.listdir(os.path.dirname(__file__))}
 
 
 def extension(path: str) -> str:
@@ -9,10 +21,16 @@ def extension(path: str) -> str:
     return suffix.lower() if dot else ""
 
 
+def known_dialect(path: str) -> str | None:
+    """The reader that the file's name calls for, if it is the name of a document."""
+    dialect = "cff" if path.rpartition("/")[2].lower() == "citation.cff" else _BY_EXTENSION.get(extension(path))
+    return dialect if dialect in _READERS else None
+
+
 def default_dialect(path: str) -> str:
-    return _BY_EXTENSION.get(extension(path), "markdown")
+    return known_dialect(path) or ("plain" if "plain" in _READERS else "markdown")
 
 
 def has_anchors(path: str) -> bool:
     """Whether the file is of a format whose anchors can be listed."""
-    return extension(path) in _BY_EXTENSION
+    return _WITH_ANCHORS.get(extension(path)) in _READERS
