@@ -49,6 +49,10 @@ class Site:
         self.snapshot = project.snapshot
         self._anchors: dict[str, frozenset[str]] = {}
 
+    def owns(self, document: str) -> bool:
+        """Whether the document is one of this site's pages. The file need not exist."""
+        return True
+
     def dialect(self, path: str) -> str:
         """How this site reads a file. See `citecheck.extract`."""
         return default_dialect(path)
