@@ -1,10 +1,17 @@
 """Whether the network may be used. Only flags and the environment decide: never a file in the repository."""
 
 import os
+from typing import get_args
 
+from citecheck.config.settings import Tier
 from citecheck.errors import CitecheckError
 
 NO_WEB = "PAI_DR_NO_WEB"
+TIER = "PAI_DR_CITATION_VALIDATION_TIER"
+ALLOW_HOSTS = "CITECHECK_ALLOW_HOSTS"
+HEADERS = "CITECHECK_HEADERS"
+
+TIERS: tuple[Tier, ...] = get_args(Tier)
 
 
 def no_web() -> bool | None:
@@ -24,3 +31,18 @@ def is_online(asked: bool) -> bool:
 def require_network(what: str) -> None:
     if no_web():
         raise CitecheckError(f"{what} needs the network, which {NO_WEB} forbids. Unset it to go online.")
+
+
+def default_tier() -> Tier | None:
+    value = os.environ.get(TIER, "").strip().lower()
+    if value and value not in TIERS:
+        raise CitecheckError(f"{TIER} should be basic, standard or thorough, not {value!r}.")
+    return next((tier for tier in TIERS if tier == value), None)
+
+
+def allowed_hosts() -> list[str]:
+    return os.environ.get(ALLOW_HOSTS, "").replace(",", " ").split()
+
+
+def headers() -> list[str]:
+    return [line for line in os.environ.get(HEADERS, "").splitlines() if line.strip()]

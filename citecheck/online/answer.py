@@ -1,0 +1,105 @@
+"""What was learnt about one URL, and the record that is made of it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import Any, Literal
+from urllib.parse import quote, quote_plus, unquote
+
+from citecheck.online.reply import Reply
+from citecheck.stores.jsonl import Row, now
+from citecheck.stores.records import RECORDS, redact_row
+from citecheck.urls.inspect import inspect_url
+from citecheck.urls.normalize import compute_cid
+from citecheck.urls.redact import REDACTED, redact_url
+
+Status = Literal["valid", "paywalled", "invalid", "blocked", "mismatch"]
+
+_LENGTHS = {"notes": 300, "title": 300, "publisher": 100, "evidence_snippet": 200}
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SHORTEST_SECRET = 6  # Anything shorter is also an ordinary word or number.
+_FROM_THE_SERVER = ("url", "notes", "title", "publisher", "evidence_snippet", "moved_to", "archived_url")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Its text may be raw: `record_of` redacts, cleans and shortens it."""
+
+    status: Status
+    notes: str  # Why, in a few words that can stand in brackets. The same page must give the same words.
+    url: str = ""  # The final address.
+    http_status: int | None = None
+    title: str = ""
+    publisher: str = ""
+    evidence_snippet: str = ""
+    extra: Mapping[str, Any] = field(default_factory=dict)  # Further fields of the record, as plain JSON.
+    unanswered: bool = False  # No host took a connection, so this stands only if the network works.
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether this is a fault that could be gone tomorrow, and not the site's word on the page."""
+        return self.status == "blocked" or self.unanswered
+
+
+def failed(reply: Reply) -> Answer:
+    """`blocked`, for a reply that says nothing of what was asked: a fault, or an unexpected status."""
+    if reply.fault:
+        return Answer(
+            "blocked", reply.fault.notes, reply.url, unanswered=reply.fault.kind in ("no-host", "unreachable")
+        )
+    return Answer("blocked", describe_status(reply.status), reply.url, reply.status)
+
+
+def describe_status(status: int) -> str:
+    try:
+        return f"HTTP {status} {HTTPStatus(status).phrase}"
+    except ValueError:
+        return f"HTTP {status}"
+
+
+def record_of(written: str, answer: Answer, secrets: Iterable[str] = ()) -> Row:
+    """A citation.v1 row. Servers echo what they are sent, so secrets are also taken out by their values."""
+    original, normalized, _, _ = inspect_url(written)
+    row: Row = {
+        "schema_version": RECORDS.version,
+        "normalized_url": normalized,
+        "cid": compute_cid(normalized),
+        "url": (answer.url or written).partition("#")[0],
+        "url_original": original,
+        "status": answer.status,
+        "checked_at": now(),
+        "notes": answer.notes,
+        "http_status": answer.http_status,
+        "title": answer.title,
+        "publisher": answer.publisher,
+        "evidence_snippet": answer.evidence_snippet,
+        **answer.extra,
+    }
+    hidden = _spellings([*secrets, *secrets_in(written), *secrets_in(answer.url)])
+    for key in row.keys() & _FROM_THE_SERVER:
+        for secret in hidden:
+            row[key] = row[key].replace(secret, REDACTED)
+    row = redact_row(row)
+    for key, length in _LENGTHS.items():  # Only now, or half a secret could be left.
+        row[key] = one_line(row[key], length)
+    return {key: value for key, value in row.items() if value}
+
+
+def one_line(text: str, length: int) -> str:
+    text = " ".join(_CONTROLS.sub(" ", text).split())
+    return text if len(text) <= length else f"{text[: length - 3].rstrip()}..."
+
+
+def secrets_in(url: str) -> set[str]:
+    """The pieces of a URL that redaction removes."""
+    redacted = redact_url(url)
+    if redacted == url:
+        return set()
+    return set(re.split(r"[?&#;=/:@]", url)) - set(re.split(r"[?&#;=/:@]", redacted))
+
+
+def _spellings(secrets: Iterable[str]) -> list[str]:
+    plain = {form for secret in secrets for form in (secret, unquote(secret)) if len(form) >= _SHORTEST_SECRET}
+    escaped = {escape(form, safe="", errors="replace") for form in plain for escape in (quote, quote_plus)}
+    return sorted(plain | escaped, key=lambda form: (-len(form), form))

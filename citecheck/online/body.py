@@ -1,0 +1,46 @@
+"""Read a reply's body within a limit that holds before, between and after its layers of compression."""
+
+import zlib
+from collections.abc import AsyncIterator
+
+_MAX_LAYERS = 3
+
+
+async def read_body(chunks: AsyncIterator[bytes], content_encoding: str, limit: int) -> tuple[bytes, bool]:
+    """The body, and whether some of it is missing. What cannot be decompressed is missing."""
+    names = [name for name in content_encoding.lower().replace(",", " ").split() if name != "identity"]
+    if len(names) > _MAX_LAYERS or not set(names) <= {"gzip", "x-gzip", "deflate"}:
+        return b"", True
+    layers = [_Inflater(limit) for _ in names]
+    body, received = bytearray(), 0
+    async for chunk in chunks:
+        received += len(chunk)
+        try:
+            for layer in layers:
+                chunk = layer.inflate(chunk)
+        except zlib.error:
+            return bytes(body), True
+        body += chunk
+        if received > limit or any(layer.room <= 0 for layer in layers):
+            return bytes(body[:limit]), True
+    return bytes(body), not all(layer.is_finished for layer in layers)
+
+
+class _Inflater:
+    def __init__(self, limit: int) -> None:
+        self.room = limit + 1
+        self._stream: zlib._Decompress | None = None
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(self._stream and self._stream.eof and not self._stream.unused_data)
+
+    def inflate(self, data: bytes) -> bytes:
+        if not data:
+            return b""
+        if self._stream is None:
+            has_header = data[0] == 0x1F or data[0] & 0x0F == 8  # Some servers send "deflate" with none.
+            self._stream = zlib.decompressobj(zlib.MAX_WBITS | 32 if has_header else -zlib.MAX_WBITS)
+        inflated = self._stream.decompress(data, self.room)
+        self.room -= len(inflated)
+        return inflated

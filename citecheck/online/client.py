@@ -1,0 +1,197 @@
+"""The guarded client: one capped GET, with its redirects, retries and cookies."""
+
+import asyncio
+import ssl
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import aclosing, suppress
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+import ada_url
+import httpcore
+import httpx
+
+from citecheck import __version__, limits
+from citecheck.online.body import read_body
+from citecheck.online.guard import Guard
+from citecheck.online.options import NetworkOptions
+from citecheck.online.reply import Fault, FaultError, Hop, Reply
+from citecheck.online.throttle import Throttle
+from citecheck.online.transport import Transports
+from citecheck.urls.inspect import host_name
+from citecheck.urls.normalize import parse, split
+
+MAX_REDIRECTS = 5
+HOP_SECONDS = 5.0
+BODY_BYTES = 2 * limits.MEGABYTE
+USER_AGENT = f"citecheck/{__version__} (link checker)"
+
+_PAGES = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
+_REDIRECTS = (301, 302, 303, 307, 308)
+_GLIMPSE_BYTES = 16 * 1024  # Enough of a download or a redirect, which nothing reads.
+_PROXY_STATUSES = (407, 502, 503, 504)
+_NETWORK_ERRORS = (httpx.TransportError, httpcore.NetworkError, httpcore.ProtocolError, httpcore.TimeoutException)
+
+
+class _Target(NamedTuple):
+    url: str
+    scheme: str
+    authority: str  # The host, and the port unless it is the scheme's own.
+    host: str
+
+
+class Client:
+    """Use it as `async with Client(options) as client`. No server can make `get` raise."""
+
+    def __init__(self, options: NetworkOptions) -> None:
+        self.options = options
+        self.guard = Guard(options.allowed)
+        self._transports = Transports(self.guard)
+        self._throttles: defaultdict[str, Throttle] = defaultdict(Throttle)
+        self._proxy_delivered = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._transports.aclose()
+
+    def pace(self, host: str, *, interval: float, concurrency: int = 1) -> None:
+        """Keep to a published rate limit, retries and redirects included. Call it before asking that host."""
+        self._throttles[host] = Throttle(concurrency, interval)
+
+    async def get(
+        self,
+        url: str,
+        *,
+        accept: str = _PAGES,
+        follow: bool = True,
+        refresh: Callable[[Reply], str | None] | None = None,
+    ) -> Reply:
+        """`refresh` may name a further address that a page sends its reader to. It counts as a redirect."""
+        hops: list[Hop] = []
+        cookies, first = httpx.Cookies(), None
+        while True:
+            try:
+                target = _target(url)
+            except FaultError as error:
+                return Reply(url, hops=tuple(hops), fault=error.fault)
+            first = first or target
+            reply = await self._with_retries(target, {"accept": accept} | self._own_headers(target, first), cookies)
+            location = reply.headers.get("location") if reply.status in _REDIRECTS else refresh and refresh(reply)
+            if not (follow and location):
+                return replace(reply, hops=tuple(hops)) if hops else reply
+            if len(hops) == MAX_REDIRECTS:
+                fault = Fault("redirects", f"a redirect loop, or more than {MAX_REDIRECTS} redirects")
+                return Reply(url, hops=tuple(hops), fault=fault)
+            try:
+                url = ada_url.join_url(target.url, location)
+            except ValueError:
+                return Reply(url, hops=tuple(hops), fault=Fault("broken", "a redirect to a malformed address"))
+            hops.append(Hop(reply.status, url))
+
+    @property
+    def has_reached_a_host(self) -> bool:
+        return self._proxy_delivered or bool(self.guard.reached)
+
+    async def network_works(self) -> bool:
+        """Whether it worked, and still does. Only hosts that this run has already reached are contacted."""
+        for host, port in list(self.guard.reached)[:-4:-1]:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(HOP_SECONDS):
+                    if await self.guard.can_reach_again(host, port):
+                        return True
+        return self._proxy_delivered
+
+    def _own_headers(self, target: _Target, first: _Target) -> dict[str, str]:
+        """The headers given for this host. They go to no port that a redirect chose, nor in clear to the internet."""
+        headers = self.options.headers.get(target.host.rstrip("."))
+        if not headers or target.authority not in (target.host, first.authority):
+            return {}
+        return dict(headers) if target.scheme == "https" or self.guard.is_inside(target.host) else {}
+
+    async def _with_retries(self, target: _Target, headers: dict[str, str], cookies: httpx.Cookies) -> Reply:
+        throttle, attempt = self._throttles[target.authority], 0
+        async with throttle.slots:
+            if throttle.given_up:
+                return replace(throttle.given_up, url=target.url)
+            while True:
+                await throttle.turn()
+                reply = await self._attempt(target, headers, cookies)
+                attempt += 1
+                if (delay := throttle.delay_after(reply, attempt)) is None:
+                    throttle.count(reply)
+                    return reply
+                await asyncio.sleep(delay)
+
+    async def _attempt(self, target: _Target, headers: dict[str, str], cookies: httpx.Cookies) -> Reply:
+        proxy = self._transports.proxy_for(target.scheme, target.host)
+        usual = {"host": target.authority, "user-agent": USER_AGENT, "accept-encoding": "gzip, deflate"}
+        try:
+            request = httpx.Request("GET", target.url.partition("#")[0], headers=usual | headers)
+            if cookies:
+                cookies.set_cookie_header(request)
+            if proxy:
+                await self.guard.vet_for_proxy(target.host)
+            async with (
+                self._transports.to((target.scheme, target.authority), proxy) as transport,
+                asyncio.timeout(HOP_SECONDS),  # httpx's own timeout is for each read, so a drip would outlast it.
+                aclosing(await transport.handle_async_request(request)) as response,
+            ):
+                if proxy:
+                    self._note_proxied(target, response.status_code)
+                if "set-cookie" in response.headers:
+                    response.request = request
+                    cookies.extract_cookies(response)
+                return await _read(target.url, response)
+        except FaultError as error:
+            return Reply(target.url, fault=error.fault)
+        except (httpx.InvalidURL, UnicodeError):
+            return Reply(target.url, fault=Fault("redirects", "an address that cannot be requested"))
+        except (*_NETWORK_ERRORS, OSError) as error:
+            return Reply(target.url, fault=self._fault_of(error, target, bool(proxy)))
+
+    def _note_proxied(self, target: _Target, status: int) -> None:
+        """Over plain HTTP a proxy's own failure comes as a reply."""
+        if target.scheme == "http" and status in _PROXY_STATUSES:
+            raise FaultError("unreachable", f"the proxy answered HTTP {status}")
+        self._proxy_delivered = True
+
+    def _fault_of(self, error: BaseException, target: _Target, is_proxied: bool) -> Fault:
+        """The error's own text is never used: it can quote the server, a header or the proxy's password."""
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, ssl.SSLCertVerificationError):
+            cause = cause.__cause__ or cause.__context__
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            self._proxy_delivered |= is_proxied
+            return Fault("certificate", f"bad certificate: {cause.verify_message.rstrip('.')}")
+        if is_proxied and isinstance(error, httpx.ProxyError | httpx.ConnectError):
+            return Fault("unreachable", f"the proxy gave no connection to {target.host}")
+        if not isinstance(error, TimeoutError):
+            return Fault("broken", "the connection broke, or the reply was not HTTP")
+        port = target.authority[len(target.host) + 1 :] or (443 if target.scheme == "https" else 80)
+        connected = self._proxy_delivered if is_proxied else (target.host.strip("[]"), int(port)) in self.guard.reached
+        return Fault("timeout" if connected else "unreachable", f"timed out after {HOP_SECONDS:g} s")
+
+
+def _target(url: str) -> _Target:
+    try:
+        href = parse(url)
+    except ValueError:
+        raise FaultError("forbidden", "forbidden address: not an http or https URL") from None
+    scheme, userinfo, authority, _, _ = split(href)
+    if userinfo:
+        raise FaultError("forbidden", "forbidden address: it holds a user name or password")
+    return _Target(href, scheme, authority, host_name(authority))
+
+
+async def _read(url: str, response: httpx.Response) -> Reply:
+    reply = Reply(url, response.status_code, dict(response.headers.items()))
+    kind = reply.media_type
+    is_text = not kind or kind.startswith("text/") or kind.endswith(("xml", "json"))
+    limit = BODY_BYTES if is_text and reply.status not in _REDIRECTS else _GLIMPSE_BYTES
+    if reply.status in _REDIRECTS and "content-length" not in reply.headers:
+        return reply  # Its body is read only to keep the connection, and this one may never end.
+    body, cut_off = await read_body(response.aiter_raw(), reply.headers.get("content-encoding", ""), limit)
+    return replace(reply, body=body, cut_off=cut_off)

@@ -1,0 +1,122 @@
+"""Connections: a small pool for each origin, made through the guard or through the environment's proxy."""
+
+import os
+import ssl
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import cached_property
+from ipaddress import ip_address, ip_network
+from typing import Any
+from urllib import request as urllib_request
+
+import httpcore
+import httpx
+
+from citecheck.errors import CitecheckError
+from citecheck.online.guard import Guard
+
+_CA_FILE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+_IDLE_POOLS = 24  # macOS gives a process only 256 file descriptors.
+
+Origin = tuple[str, str]  # Scheme, and host with port.
+
+
+class Transports:
+    """One shared pool would take time quadratic in the number of hosts."""
+
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+        self._proxies = urllib_request.getproxies_environment()
+        self._open: dict[Origin, httpx.AsyncBaseTransport] = {}
+        self._users: Counter[Origin] = Counter()
+        self._idle: dict[Origin, None] = {}
+
+    def proxy_for(self, scheme: str, host: str) -> str | None:
+        proxy = self._proxies.get(scheme) or self._proxies.get("all")
+        return proxy if proxy and not _bypasses(host.strip("[]"), self._proxies.get("no", "")) else None
+
+    @asynccontextmanager
+    async def to(self, origin: Origin, proxy: str | None) -> AsyncIterator[httpx.AsyncBaseTransport]:
+        if origin not in self._open:
+            tls = self._tls if proxy or origin[0] == "https" else None
+            self._open[origin] = self._proxied(proxy) if proxy else _GuardedTransport(self._guard, tls)
+        self._idle.pop(origin, None)
+        self._users[origin] += 1
+        try:
+            yield self._open[origin]
+        finally:
+            self._users[origin] -= 1
+            if not self._users[origin]:
+                self._idle[origin] = None
+            if len(self._idle) > _IDLE_POOLS:
+                del self._idle[oldest := next(iter(self._idle))]
+                await self._open.pop(oldest).aclose()
+
+    async def aclose(self) -> None:
+        self._idle.clear()
+        while self._open:
+            await self._open.popitem()[1].aclose()
+
+    def _proxied(self, url: str) -> httpx.AsyncBaseTransport:
+        try:
+            url = url if "://" in url else f"http://{url}"
+            proxy = httpx.Proxy(url, ssl_context=self._tls if url.startswith("https:") else None)
+            return httpx.AsyncHTTPTransport(self._tls, proxy=proxy, limits=httpx.Limits(max_connections=None))
+        except ImportError:
+            raise CitecheckError("a SOCKS proxy needs the socksio package. Install it beside citecheck.") from None
+        except (ValueError, httpx.InvalidURL):  # Its URL may hold a password, so it is not quoted.
+            raise CitecheckError(
+                "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY should be a URL such as http://proxy.example:3128."
+            ) from None
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        variable = next((name for name in _CA_FILE_VARIABLES if os.environ.get(name)), None)
+        file, folder = variable and os.environ[variable], os.environ.get("SSL_CERT_DIR") or None
+        if file and os.path.isdir(file):  # As requests allows.
+            file, folder = None, file
+        if not (file or folder):
+            context = httpx.create_ssl_context(trust_env=False)
+            context.load_default_certs()  # A company's own authority is usually installed in the system.
+            return context
+        try:
+            return ssl.create_default_context(cafile=file, capath=folder)
+        except OSError:
+            raise CitecheckError(f"{variable} names {file}, which is not a readable file of certificates.") from None
+
+
+class _GuardedTransport(httpx.AsyncBaseTransport):
+    def __init__(self, guard: Guard, tls: ssl.SSLContext | None) -> None:
+        self._pool = httpcore.AsyncConnectionPool(tls, max_connections=None, keepalive_expiry=4, network_backend=guard)
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        url = request.url
+        target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
+        answer = await self._pool.handle_async_request(httpcore.Request("GET", target, headers=request.headers.raw))
+        return httpx.Response(answer.status, headers=answer.headers, stream=_Body(answer))
+
+    async def aclose(self) -> None:
+        await self._pool.aclose()
+
+
+class _Body(httpx.AsyncByteStream):
+    def __init__(self, answer: httpcore.Response) -> None:
+        self._answer = answer
+
+    def __aiter__(self) -> Any:
+        return self._answer.aiter_stream()
+
+    async def aclose(self) -> None:
+        await self._answer.aclose()
+
+
+def _bypasses(host: str, no_proxy: str) -> bool:
+    """NO_PROXY lists domains, which cover their subdomains, and addresses or ranges."""
+    for entry in no_proxy.lower().replace(",", " ").split():
+        if entry == "*" or f".{host}".endswith(f".{entry.lstrip('*.')}"):
+            return True
+        with suppress(ValueError):
+            if ip_address(host) in ip_network(entry.strip("[]"), strict=False):
+                return True
+    return False
