@@ -1,12 +1,13 @@
 """Records of what URLs answered, and how a cited URL finds its record."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from citecheck.cache import Cache
 from citecheck.repo.snapshot import Snapshot
 from citecheck.stores import jsonl
 from citecheck.stores.jsonl import Row, Store
+from citecheck.urls.identifiers import canonical_url
 from citecheck.urls.inspect import inspect_url
 from citecheck.urls.normalize import compute_cid
 from citecheck.urls.redact import redact_text, redact_url
@@ -52,6 +53,10 @@ class Records:
             return self._index.get(compute_cid(normalized_url))
         return record
 
+    def __iter__(self) -> Iterator[str]:
+        """Every name that a record answers to."""
+        return iter(self._index)
+
     def __or__(self, other: "Records") -> "Records":
         return Records(self._index | other._index)
 
@@ -67,7 +72,8 @@ def index_rows(rows: Iterable[Row]) -> dict[str, Row]:
                 by_original[inspect_url(original).normalized] = row
             if str(row.get("cid")).startswith("cid_"):
                 by_cid[row["cid"]] = row
-    return by_cid | by_original | renormalized | exact
+    by_identifier = {canonical_url(url): row for url, row in (by_original | renormalized).items()}
+    return by_cid | by_identifier | by_original | renormalized | exact
 
 
 def redact_row(row: Row) -> Row:
