@@ -3,12 +3,13 @@
 import re
 from contextlib import suppress
 
-from citecheck.errors import UnreadableError
-from citecheck.extract.dialects import known_dialect
+from citecheck.errors import NotFetchedError, UnreadableError
+from citecheck.extract.dialects import extension, known_dialect
 from citecheck.model import Skipped
 from citecheck.project import Project
 from citecheck.repo.root import CONFIG_FILE, PYPROJECT, STORE_FOLDER, has_citecheck_table
 from citecheck.repo.snapshot import Snapshot
+from citecheck.text import sniff
 
 # `build` and its like are left out only at the root: deeper down they are as often a section of a manual.
 _NOT_OURS = re.compile(
@@ -17,6 +18,21 @@ _NOT_OURS = re.compile(
     r"|\.ipynb_checkpoints|\.citecheck)/"
     r"|(?:.*/)?citations/(?:validated-citations\.md|(?:extracted|normalized)-urls\.txt)\Z"
 )
+# Files that have a document's extension but are plainly something else: lists, licences, templates and test data.
+_NOT_PROSE = {
+    "plain": (
+        r"/(?:[^/]*(?:requirements|constraints)[^/]*|cmake(?:lists|cache)|robots|ads|runtime|apt|conanfile|version"
+        r"|(?:[^/]*[-_.])?(?:licen[cs]es?|copying|copyright|notices?|thirdpartynotices|ofl)(?:[-_.][^/]*)?)\.txt\Z"
+        r"|/(?:requirements|constraints|licen[cs]es?|templates?|_templates|_sources|data|\.[^/]+|[^/]+\.(?:egg|dist)-info"
+        r"|tests?|test[-_]?data|fixtures?|corpus|__snapshots__|__tests__)/"
+    ),
+    "html": (
+        r"\.(?:component|tmpl|tpl|template|jinja2?|j2)\.html\Z|/licen[cs]es?\.html\Z"
+        r"|/(?:_?(?:templates?|layouts?|includes|partials|shortcodes|themes?)|overrides|views|jinja2|coverage"
+        r"|tests?|test[-_]?data|fixtures?|__snapshots__|__tests__)/"
+    ),
+    "rst": r"/_templates?/",
+}
 
 
 def find_documents(project: Project) -> tuple[list[str], list[Skipped]]:
@@ -37,6 +53,8 @@ def find_documents(project: Project) -> tuple[list[str], list[Skipped]]:
             skipped.add(Skipped(f"{root}/", "a separate project: name it as a PATH to check it"))
         elif entry.kind == "link":
             skipped.add(Skipped(path, "a symbolic link"))
+        elif _is_data(project, path):
+            skipped.add(Skipped(path, "data, not text"))
         else:
             documents.append(path)
     return sorted(documents), sorted(skipped)
@@ -53,7 +71,23 @@ def within(path: str, places: set[str]) -> str:
 
 def _is_document(project: Project, path: str) -> bool:
     include = project.settings.include
-    return known_dialect(path) is not None if include is None else include.matches(path)
+    if include is not None:
+        return include.matches(path)
+    if (dialect := known_dialect(path)) is None:
+        return False
+    exceptions = _NOT_PROSE.get(dialect)
+    return not (exceptions and re.search(exceptions, f"/{path.lower()}"))
+
+
+def _is_data(project: Project, path: str) -> bool:
+    """Whether a `.txt` file that nobody asked for is binary or enormous. That is no fault of its owner's."""
+    if project.settings.include is not None or extension(path) != "txt":
+        return False
+    try:
+        sniff(project.snapshot.read(path))
+    except UnreadableError as error:
+        return not isinstance(error, NotFetchedError)
+    return False
 
 
 def _nested_roots(snapshot: Snapshot) -> set[str]:

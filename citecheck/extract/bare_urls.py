@@ -22,32 +22,47 @@ def find_bare_urls(text: str, regions: Regions, tables: Regions | None = None) -
     """Start, end and text of each. Inside `tables`, a pipe ends the URL."""
     end = 0
     for start, host in sorted(_candidates(text)):
-        if start < end or (region := regions.at(start)).kind != "prose":
+        if start < end or not _HOST_START.match(text, host) or (region := regions.at(start)).kind != "prose":
             continue
         stop = _PIPE if tables and tables.at(start).kind != "prose" else None
         url = _trim(_extent(text, start, region.end, stop))
-        if len(url) > host - start and _HOST_START.match(text, host):
+        if len(url) > host - start:
             end = start + len(url)
             yield start, end, url if url[0] in "hH" else f"http://{url}"
 
 
-def _candidates(text: str) -> Iterator[tuple[int, int]]:
+def find_full_urls(text: str, regions: Regions, stop: re.Pattern[str] | None = None) -> Iterator[tuple[int, int, str]]:
+    """Only those with a scheme, since outside Markdown `www.` makes no link. A match of `stop` ends one too."""
+    end = 0
+    for start, host in _with_scheme(text):
+        if start >= end and _HOST_START.match(text, host) and (region := regions.at(start)).kind == "prose":
+            url = _trim(_extent(text, start, region.end, stop))
+            if len(url) > host - start:
+                end = start + len(url)
+                yield start, end, url
+
+
+def _with_scheme(text: str) -> Iterator[tuple[int, int]]:
     """Where a URL may start, and where its host does."""
     for found in re.finditer("://", text):
         if scheme := _SCHEME_BEFORE.search(text, max(found.start() - 5, 0), found.start()):
             yield scheme.start(), found.end()
+
+
+def _candidates(text: str) -> Iterator[tuple[int, int]]:
+    yield from _with_scheme(text)
     for found in re.finditer(r"www\.", text):
         before = text[found.start() - 1 : found.start()]
         if not before or before.isspace() or before in "*_~(|>":
             yield found.start(), found.end()
 
 
-def _extent(text: str, start: int, limit: int, pipe: re.Pattern[str] | None) -> str:
+def _extent(text: str, start: int, limit: int, extra: re.Pattern[str] | None) -> str:
     size = 256  # Growing the window keeps a long line of URLs with no spaces from being read again for each.
     while True:
         rest = _REST.match(text, start, min(start + size, limit))
         url = rest[0] if rest else ""
-        stops = [stop.start() for pattern in (_STOP, pipe) if pattern and (stop := pattern.search(url))]
+        stops = [stop.start() for pattern in (_STOP, extra) if pattern and (stop := pattern.search(url))]
         if stops or len(url) < size:
             return url[: min(stops, default=len(url))]
         size *= 4

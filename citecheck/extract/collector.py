@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from citecheck.document import Document, Heading, Ignore, Reference
-from citecheck.extract.ignores import Comment, ignored_lines
+from citecheck.extract.ignores import Comment, ignored_lines, reach
+from citecheck.extract.stitched import Stitched
 from citecheck.extract.weblinks import web_link
 from citecheck.urls.redact import redact_text, redact_url
 
@@ -24,6 +25,7 @@ class Collector:
         self._anchors: list[str] = []
         self._comments: list[tuple[int, int, str]] = []
         self._cells: list[tuple[int, int]] = []
+        self._claims: list[tuple[int, list[Any]]] = []  # Absorbed rows of the `claims` fact, less their positions.
 
     def link(self, start: int, end: int, destination: str) -> None:
         """Any link's destination, decoded. Schemes such as `mailto:` are not citations."""
@@ -55,9 +57,22 @@ class Collector:
     def cell(self, start: int, number: int) -> None:
         self._cells.append((start, number))
 
+    def absorb(self, part: "Collector", origin: Stitched) -> None:
+        """Take over what was found in text that was stitched together from this one."""
+        span = origin.span
+        self.urls += [(*span(start, end), url) for start, end, url in part.urls]
+        self._references += [(*span(row[0], row[1]), *row[2:]) for row in part._references]
+        self._headings += [(span(row[0], row[0])[0], *row[1:]) for row in part._headings]
+        self._anchors += part._anchors
+        self._claims += [(span(start, start)[0], claim) for start, claim in part._claims_by_offset()]
+        self._comments += [
+            (*span(start, reach(part.text, start, end, body)), body) for start, end, body in part._comments
+        ]
+
     def document(self) -> Document:
-        spans = (self.urls, self._references, self._headings, self._cells)
+        spans = (self.urls, self._references, self._headings, self._cells, self._claims)
         at = self.positions(row[0] for rows in spans for row in rows)
+        claims = [*self.facts.get("claims", ()), *([*at[start], *claim] for start, claim in self._claims)]
         return Document(
             [
                 Reference(kind, target, *at[start], end - start, note)
@@ -68,7 +83,7 @@ class Collector:
             list(dict.fromkeys(self._anchors)),
             self._ignores() if self._comments else [],
             [(*at[start], number) for start, number in sorted(self._cells)],
-            self.facts,
+            self.facts | {"claims": claims} if claims else self.facts,
         )
 
     def positions(self, offsets: Iterable[int]) -> dict[int, tuple[int, int]]:
@@ -82,6 +97,11 @@ class Collector:
             found[offset] = (line, offset - line_start + 1)
             previous = offset
         return found
+
+    def _claims_by_offset(self) -> list[tuple[int, list[Any]]]:
+        rows = self.facts.get("claims", ())
+        starts = [0, *(line.end() for line in re.finditer("\n", self.text))] if rows else []
+        return self._claims + [(starts[line - 1] + column - 1, claim) for line, column, *claim in rows]
 
     def _ignores(self) -> list[Ignore]:
         at = self.positions(offset for start, end, _ in self._comments for offset in (start, end - 1))

@@ -5,6 +5,7 @@ attributes differs between Python releases, which would change verdicts. Hence t
 """
 
 import re
+from collections.abc import Callable
 from html import unescape
 from html.entities import html5
 
@@ -29,6 +30,7 @@ _LINK_ATTRIBUTES = {
     "data": {"object"},
     "cite": {"blockquote", "del", "ins", "q"},
 }
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _NOT_PROSE: dict[str, Kind] = {"a": "link", "code": "code", "kbd": "code", "pre": "hidden", "tt": "code"}
 
 
@@ -42,11 +44,14 @@ def decode_entities(value: str) -> str:
 class TagScanner:
     """Feed it the pieces of one document in order: an element may open in one and close in another."""
 
-    def __init__(self, found: Collector) -> None:
+    def __init__(self, found: Collector, link: Callable[[int, int, str], None] | None = None) -> None:
         self._found = found
+        self._link = link or found.link
+        self.base = ""  # What `<base href>` says.
         self._open: dict[str, int] = {}
         self.spans: list[Span] = []  # The tags themselves, and the elements whose content is not prose.
         self.headings: list[tuple[int, str, int]] = []  # Offset, text and level.
+        self.heading_ids: dict[int, str] = {}  # By offset.
 
     def feed(self, piece: str, offset: int = 0) -> None:
         position = 0
@@ -58,7 +63,9 @@ class TagScanner:
             elif token["closing"]:
                 self._close(name, offset + start, offset + position)
             else:
-                self._attributes(name, token["attributes"], offset + token.start("attributes"))
+                identifier = self._attributes(name, token["attributes"], offset + token.start("attributes"))
+                if identifier and name in _HEADINGS:
+                    self.heading_ids[offset + start] = identifier
                 if name in _RAW_TEXT:
                     closing = _RAW_TEXT[name].search(piece, position)
                     position = closing.start() if closing else len(piece)
@@ -72,11 +79,12 @@ class TagScanner:
             return
         if name in _NOT_PROSE:
             self.spans.append((opened, end, _NOT_PROSE[name]))
-        elif re.fullmatch("h[1-6]", name):
+        elif name in _HEADINGS:
             text = decode_entities(_TOKEN.sub("", self._found.text[opened:start]))
             self.headings.append((opened, " ".join(text.split()), int(name[1])))
 
-    def _attributes(self, tag: str, source: str, offset: int) -> None:
+    def _attributes(self, tag: str, source: str, offset: int) -> str:
+        """Returns the element's id."""
         attributes: dict[str, tuple[int, str]] = {}
         for match in _ATTRIBUTE.finditer(source):
             if (group := match.lastindex or 1) > 1:
@@ -88,6 +96,9 @@ class TagScanner:
                 self._found.anchor(decode_entities(value))
             elif name == "srcset":
                 for entry in _SOURCE_SET_ENTRY.finditer(value.rstrip(", \t\n")):
-                    self._found.link(start + entry.start(1), start + entry.end(1), decode_entities(entry[1]))
+                    self._link(start + entry.start(1), start + entry.end(1), decode_entities(entry[1]))
+            elif tag == "base" and name == "href":
+                self.base = self.base or decode_entities(value).strip()
             elif tag in _LINK_ATTRIBUTES.get(name, ()) and not is_hint:
-                self._found.link(start, start + len(value), decode_entities(value))
+                self._link(start, start + len(value), decode_entities(value))
+        return decode_entities(attributes.get("id", (0, ""))[1])

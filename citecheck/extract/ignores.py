@@ -7,6 +7,7 @@ from citecheck.document import Ignore
 
 _DIRECTIVE = re.compile(r"\s*+citecheck:\s*+(ignore-file|ignore|off|on)(?:\s*+\[([\w\s,-]*+)\]|(?![\w\[-]))")
 _BEFORE_A_LONE_COMMENT = re.compile(r"[\s>]*+")
+_NEXT_TEXT = re.compile(r"[ \t]*+\n[\s>]*+\S")
 _EVERYTHING = ""
 
 
@@ -38,6 +39,15 @@ def ignored_lines(comments: list[Comment], lines: list[str]) -> list[Ignore]:
             ignores += [Ignore(off_since.pop(rule), comment.last_line, rule.split()) for rule in set(ended)]
     ignores += [Ignore(line, len(lines), rule.split()) for rule, line in off_since.items()]
     return sorted(ignores)
+
+
+def reach(text: str, start: int, end: int, body: str) -> int:
+    """The end of a comment, moved to the start of the next line with text if the comment is about that line."""
+    directive = _DIRECTIVE.match(body)
+    if not directive or directive[1] != "ignore" or text[max(start - 200, 0) : start].rpartition("\n")[2].strip(" \t>"):
+        return end
+    following = _NEXT_TEXT.match(text, end)
+    return following.end() if following else end
 
 
 def _last_line_covered(comment: Comment, lines: list[str]) -> int:

@@ -1,0 +1,79 @@
+"""References by name: labels, terms, roles, and the link targets that another file may define."""
+
+from citecheck.document import Reference
+from citecheck.extract.rst.names import name_of
+from citecheck.extract.sphinx_markup import normal_name
+from citecheck.project import Project
+from citecheck.sites.base import Missing, Resolution, Target, Unknown
+from citecheck.sites.similar import similar
+from citecheck.sites.sphinx.catalog import Catalog
+from citecheck.sites.sphinx.config import Config
+
+INVENTORY = Unknown("it may be in another project's Sphinx inventory")
+GENERATED = Unknown("its target is generated when the site is built")
+OBJECT = Unknown("it names an API object, or something else that only the build knows")
+_PARTIAL = Unknown("a part of the site that cannot be read here may define it")
+_BUILT_IN_LABELS = ("genindex", "modindex", "py-modindex", "search")
+
+
+class Namespace:
+    def __init__(self, project: Project, config: Config, catalog: Catalog) -> None:
+        self._project = project
+        self._config = config
+        self._catalog = catalog
+
+    def find(self, kind: str, written: str) -> Target | None:
+        """A `label` or a `term` of this site."""
+        path = self._catalog.names(f"{kind}s").get(normal_name(written))
+        return None if path is None else Target(path)
+
+    def resolve(self, document: str, kind: str, written: str, role: str) -> Resolution:
+        config, catalog, name = self._config, self._catalog, normal_name(written)
+        if found := self.find(kind, written) or self.find(kind, written.replace("\\", "")):
+            return found
+        if name in _BUILT_IN_LABELS or name.startswith("sphx_glr"):
+            return GENERATED
+        if any(normal_name(own) == name for own in catalog.in_family(document, f"{kind}s")):
+            return Target(document)  # The document is not one of the site's pages.
+        if role not in ("numref", "eq") and (config.asks_inventories(kind) or (config.inventories and ":" in name)):
+            return INVENTORY
+        if catalog.is_incomplete:
+            return _PARTIAL
+        if name in catalog.in_docstrings or (name.startswith("/") and "nbsphinx" in config.extensions):
+            return GENERATED
+        near = similar(self._project.cache, name, catalog.names(f"{kind}s"))
+        remedy = "Add it to a glossary" if kind == "term" else "Put that label before the section"
+        return Missing(
+            "undefined-reference",
+            f"No page of the Sphinx site defines the {kind} {written}.",
+            f"Did you mean {near}?" if near else f"{remedy}, or correct its spelling.",
+        )
+
+    def role(self, name: str) -> Unknown:
+        if name in self._config.link_roles or name in ("pep", "rfc", "cve", "cwe"):
+            return Unknown("the build makes its URL from a pattern")
+        return INVENTORY if name.startswith("external") else OBJECT
+
+    def elsewhere(self, document: str, reference: Reference) -> Resolution | None:
+        """Where a name is defined that its own document lacks, if it may be defined at all."""
+        config, catalog, sort = self._config, self._catalog, reference.note
+        name = name_of(reference.target, sort)
+        fact = "substitutions" if sort == "substitution" else "targets"
+        if name in catalog.in_family(document, fact):
+            return Target(document)
+        if name in config.shared.get(fact, ()):
+            return (
+                Target(document)
+                if fact == "substitutions"
+                else Unknown("its URL is in conf.py, which is not a document")
+            )
+        if sort == "citation" and name in catalog.names("citations"):
+            return Target(catalog.names("citations")[name])
+        family = catalog.family(document)
+        is_paired = "anonymous" in sort or name in ("", "*")
+        if config.is_partial or config.shares_more or "includes" in config.shared or (is_paired and len(family) > 1):
+            return _PARTIAL
+        if any("unreadable" in part.facts for part in family.values()):
+            return _PARTIAL
+        may_hold_docstrings = sort == "citation" or any("extended" in part.facts for part in family.values())
+        return GENERATED if may_hold_docstrings and name in catalog.in_docstrings else None

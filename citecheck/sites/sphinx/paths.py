@@ -1,0 +1,109 @@
+"""References by path: to a page, to a file, or to an address in the built site."""
+
+import posixpath
+
+from citecheck.project import Project
+from citecheck.sites.base import OUTSIDE, Missing, Resolution, Target, Unknown, split_link
+from citecheck.sites.sphinx.catalog import Catalog
+from citecheck.sites.sphinx.config import Config
+from citecheck.sites.sphinx.names import GENERATED, INVENTORY
+from citecheck.sites.sphinx.sources import Sources
+
+_NEIGHBOUR = Unknown("it leads out of the Sphinx site, to whatever is published beside it")
+_IMAGE_TYPES = ("svg", "png", "gif", "jpg", "jpeg", "pdf", "webp", "eps")
+
+
+class Paths:
+    def __init__(
+        self, project: Project, config_folder: str, config: Config, sources: Sources, catalog: Catalog
+    ) -> None:
+        self._snapshot = project.snapshot
+        self._config_folder = config_folder
+        self._config = config
+        self._sources = sources
+        self._catalog = catalog
+
+    def page(self, document: str, written: str, kind: str) -> Resolution:
+        sources, config = self._sources, self._config
+        suffix = sources.suffix(written) if kind == "toctree" else ""  # Only there may the extension be written.
+        stem = sources.join(document, written[: len(written) - len(suffix)])
+        if stem is None:
+            return OUTSIDE
+        page = sources.page(stem)
+        if page and (sources.is_page(page) or kind == "toctree"):
+            return Target(page)
+        if page:
+            message = f"{page} is not one of the Sphinx site's pages."
+            return Missing("missing-file", message, "Look at `exclude_patterns` in conf.py, or remove the reference.")
+        if written in ("genindex", "modindex", "search") or self._catalog.is_generated(stem):
+            return GENERATED
+        if kind == "doc" and (
+            config.asks_inventories("doc") or (":" in written and (config.inventories or config.is_partial))
+        ):
+            return INVENTORY
+        if sources.suffix(stem) and self._snapshot.is_file(stem):
+            message = f"Sphinx names a page without its extension, so it finds no {written}."
+            return Missing("missing-file", message, f"Write {written.rpartition('.')[0]}")
+        return Target(stem + (suffix or sources.suffix(document) or config.suffixes[0]))
+
+    def file(self, document: str, written: str, use: str) -> Resolution:
+        path = self._sources.join(document, written)
+        if path is None:
+            return OUTSIDE
+        choices = [path[:-1] + ending for ending in _IMAGE_TYPES] if path.endswith(".*") else [path]
+        if use == "image":
+            choices.append(split_link(path)[0])
+        if found := next((choice for choice in choices if self._snapshot.find(choice).kind != "absent"), None):
+            return Target(found)
+        # An image that git ignores was more likely forgotten than generated, unless its whole folder is ignored.
+        ignorable = f"{posixpath.dirname(path)}/_" if use == "image" else path
+        return GENERATED if self._sources.is_announced(path) or self._sources.is_ignored(ignorable) else Target(path)
+
+    def address(self, document: str, written: str) -> Resolution:
+        """A link that Sphinx leaves as it is. One that works among the source files passes too."""
+        route, fragment = split_link(written)
+        if not route:
+            return Target(document, fragment)
+        if route.startswith("/"):
+            return Unknown("it depends on where the site is published")
+        sources, join = self._sources, self._snapshot.frame.join
+        path = sources.join(document, route)
+        if path is not None and self._snapshot.find(path).kind not in ("absent", "folder"):
+            return Target(path, fragment)
+        # The `dirhtml` builder gives each page a folder of its own.
+        for place in filter(None, (path, join(document.rpartition(".")[0], route))):
+            if found := self._published(place):
+                return found._replace(fragment=fragment) if isinstance(found, Target) else found
+        if path is None:
+            return OUTSIDE
+        if self._snapshot.find(path).kind == "folder":
+            return Target(path, fragment)
+        is_route = route.endswith((".html", "/")) or "." not in posixpath.basename(route)
+        if is_route and (sources.inside(path) is None or posixpath.dirname(path) not in self._snapshot.folders):
+            return _NEIGHBOUR
+        if self._catalog.is_generated(path.removesuffix(".html")):
+            return GENERATED
+        if route.endswith(".html"):
+            return Target(path.removesuffix(".html") + (sources.suffix(document) or ".rst"), fragment)
+        return self.file(document, route, "image")
+
+    def _published(self, path: str) -> Target | Unknown | None:
+        """What the built site has at this path, were it built into the source folder."""
+        sources, config, inside = self._sources, self._config, self._sources.inside(path)
+        if inside is None:
+            return None
+        stem = path.removesuffix(".html")
+        if page := sources.page(stem) or sources.page(f"{path}/index".lstrip("/")):
+            return Target(page)
+        top, _, rest = inside.partition("/")
+        if top == "_images" and (images := self._snapshot.by_name.get(rest)):
+            return Target(images[0])
+        if top == "_static" and (config.static is None or config.is_partial):
+            return GENERATED
+        copies = [(folder, rest) for folder in config.static or () if top == "_static"]
+        for folder, name in (*copies, *((folder, inside) for folder in config.extra)):
+            source = self._snapshot.frame.join(self._config_folder, folder) or ""
+            for file in (f"{source}/{name}", f"{source}/{name}/index.html", source * source.endswith(f"/{name}")):
+                if self._snapshot.is_file(file):
+                    return Target(file)
+        return GENERATED if sources.is_announced(stem) else None

@@ -1,0 +1,159 @@
+"""Where the references of a Sphinx site lead, and which anchors its pages have."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+
+from citecheck.document import Reference
+from citecheck.extract.dialects import default_dialect, extension
+from citecheck.project import Project
+from citecheck.sites.base import OUTSIDE, Missing, Resolution, Site, Target, Unknown, split_link
+from citecheck.sites.sphinx.catalog import Catalog
+from citecheck.sites.sphinx.config import Config
+from citecheck.sites.sphinx.excerpts import resolve_excerpt
+from citecheck.sites.sphinx.names import GENERATED, INVENTORY, OBJECT, Namespace
+from citecheck.sites.sphinx.paths import Paths
+from citecheck.sites.sphinx.sources import Sources
+from citecheck.text import composed
+
+_NUMBERED_ID = re.compile(r"id\d+|index-\d+|(?:module|equation|term)-.+")
+_FILE_NAME = re.compile(
+    r"\.(?:html?|pdf|png|jpe?g|gif|svg|webp|txt|csv|json|ya?ml|toml|py|ipynb|md|rst|zip)\Z", re.IGNORECASE
+)
+_PEP = re.compile(r"([0-9]{1,4})(?:#(.*))?")
+
+
+class Sphinx(Site):
+    def __init__(self, project: Project, config_folder: str, config: Config) -> None:
+        super().__init__(project)
+        self._config = config
+        self._config_folder = config_folder
+        self._sources = Sources(project, config_folder, config)
+        self._catalog = Catalog(project, config, self._sources, self.dialect)
+        self._names = Namespace(project, config, self._catalog)
+        self._paths = Paths(project, config_folder, config, self._sources, self._catalog)
+
+    def owns(self, document: str) -> bool:
+        if self._sources.is_page(document):
+            return True
+        # Pieces that are only there to be included are excluded from the pages, but are still written for Sphinx.
+        is_readme = document.rpartition("/")[2].lower().startswith("readme.")
+        return extension(document) == "rst" and not is_readme and self._sources.inside(document) is not None
+
+    def dialect(self, path: str) -> str:
+        usual = default_dialect(path)
+        if not self.owns(path):
+            return usual
+        if usual == "notebook":
+            return "notebook:myst" if "myst_nb" in self._config.extensions else usual
+        if usual == "markdown":
+            is_readme = path.rpartition("/")[2].lower().startswith("readme.")  # It is read on GitHub too.
+            return f"myst:{6 if is_readme else self._config.slug_depth}"
+        return "rst:sphinx" if extension(path) in ("rst", "rest", "txt", "inc") else usual
+
+    def bibliographies(self) -> Sequence[str]:
+        paths = (self.snapshot.frame.join(self._config_folder, path) for path in self._config.bibliographies)
+        return [path for path in paths if path]
+
+    def resolve(self, document: str, reference: Reference) -> Resolution:
+        kind, written, note = reference.kind, reference.target, reference.note
+        if kind in ("label", "term"):
+            return self._names.resolve(document, kind, written, note)
+        if kind == "role":
+            return self._own_pep(reference) or self._names.role(note)
+        if kind == "any":
+            page = self._paths.page(document, written, kind)
+            return self._names.find("label", written) or (page if isinstance(page, Target) else OBJECT)
+        if kind in ("doc", "toctree"):
+            return self._from_any_host(document, lambda host: self._paths.page(host, written, kind))
+        if kind == "file":
+            return self._from_any_host(document, lambda host: self._paths.file(host, written, note))
+        if kind == "excerpt":
+            option, _, included = note.partition(" ")
+            file = self._from_any_host(document, lambda host: self._paths.file(host, included, "include"))
+            return resolve_excerpt(self.project, file.path, option, written) if isinstance(file, Target) else file
+        if "{{" in written:
+            return Unknown("it holds a template expression")
+        if kind == "myst" or not self.dialect(document).startswith("rst"):
+            return self._from_any_host(document, lambda host: self._markdown_link(host, written))
+        return self._from_any_host(document, lambda host: self._paths.address(host, written))
+
+    def resolve_undefined(self, document: str, reference: Reference) -> Resolution:
+        in_markdown = not self.dialect(document).startswith("rst")
+        if in_markdown and len(self._catalog.family(document)) > 1:
+            return Unknown("an included file may define it")
+        found = None if in_markdown else self._names.elsewhere(document, reference)
+        return found or super().resolve_undefined(document, reference)
+
+    def page_of(self, path: str) -> str | None:
+        return path if self._sources.is_page(path) else super().page_of(path)
+
+    def anchors(self, page: str) -> Collection[str]:
+        if page not in self._anchors and self.owns(page):
+            parts = self._catalog.family(page).values()
+            names = (name for part in parts for name in (*part.anchors, *(heading.anchor for heading in part.headings)))
+            self._anchors[page] = frozenset(map(composed, names))
+        return super().anchors(page)
+
+    def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
+        if not self.owns(page):
+            return super().has_anchor(page, fragment)
+        if composed(fragment) in self.anchors(page) or fragment == "top":
+            return True
+        is_open = any({"extended", "unreadable"} & part.facts.keys() for part in self._catalog.family(page).values())
+        if is_open or self._config.has_own_slugs or _NUMBERED_ID.fullmatch(fragment):
+            return Unknown("the build may add that anchor to the page")
+        return False
+
+    def _from_any_host(self, document: str, resolve: Callable[[str], Resolution]) -> Resolution:
+        """In a file that is included, a path starts from the page that includes it."""
+        found = resolve(document)
+        if self._is_there(found):
+            return found
+        return next(filter(self._is_there, map(resolve, self._catalog.hosts(document)[:20])), found)
+
+    def _is_there(self, found: Resolution) -> bool:
+        return isinstance(found, Target) and self.snapshot.find(found.path).kind != "absent"
+
+    def _markdown_link(self, document: str, written: str) -> Resolution:
+        """MyST tries a file, a page, a label and an object, in that order."""
+        if written.startswith("inv:"):
+            return INVENTORY
+        path, fragment = split_link(re.sub("^(?:project|path):", "", written))
+        if not path:
+            if not fragment or fragment in self.anchors(document):
+                return Target(document, fragment)
+            return self._by_name(fragment) or Target(document, fragment)
+        file = self._sources.join(document, path)
+        if file is None:
+            return OUTSIDE
+        if self.snapshot.find(file).kind == "file":
+            return Target(file, fragment)
+        if page := self._sources.page(file):
+            return Target(page, fragment)
+        if self._sources.suffix(path):
+            return GENERATED if self._catalog.is_generated(file.rpartition(".")[0]) else Target(file, fragment)
+        found = self._paths.address(document, written.removeprefix("path:"))
+        if self._is_there(found) or fragment:
+            return found
+        if path.startswith("/") and "." in path.rpartition("/")[2] and not path.endswith(".html"):
+            return self._paths.file(document, path, "download")
+        return self._by_name(path) or found
+
+    def _by_name(self, name: str) -> Target | Unknown | None:
+        if found := self._names.find("label", name) or self._names.find("term", name):
+            return found
+        is_identifier = re.fullmatch(r"[A-Za-z_]\w*(?:\.\w+)+", name) and not _FILE_NAME.search(name)
+        if is_identifier and (self._config.inventories or self._config.extensions):
+            return OBJECT
+        if "/" in name or _FILE_NAME.search(name):
+            return None
+        label = self._names.resolve("", "label", name, "ref")
+        return None if isinstance(label, Missing) else label
+
+    def _own_pep(self, reference: Reference) -> Resolution | None:
+        """`:pep:` makes a URL. In the site that is published at that URL, it names one of the site's own pages."""
+        number = _PEP.fullmatch(reference.target)
+        if not (number and reference.note == "pep" and self._config.address.rstrip("/").endswith("//peps.python.org")):
+            return None
+        found = self._paths.page("", f"/pep-{int(number[1]):04}", "toctree")
+        return found._replace(fragment=number[2] or "") if isinstance(found, Target) else found

@@ -1,0 +1,129 @@
+"""Which files are a Sphinx site's pages, and which are only written when it is built."""
+
+import fnmatch
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from citecheck.errors import UnreadableError
+from citecheck.project import Project
+from citecheck.repo.patterns import Patterns, compile_patterns
+from citecheck.sites.sphinx.config import Config
+
+_BUILT_IN = ("genindex", "modindex", "py-modindex", "search", "_modules", "_sources", "_downloads")
+
+
+class Sources:
+    """A page's name is its path from the source folder, without the extension."""
+
+    def __init__(self, project: Project, config_folder: str, config: Config) -> None:
+        self._project = project
+        self._snapshot = project.snapshot
+        self._config = config
+        self._suffixes = (*config.suffixes, *((".md", ".ipynb") if config.is_partial else ()))
+        self._included = _matcher(config.included or ["**"])
+        self._excluded = _matcher(config.excluded)
+        self._ignore_files: dict[str, Patterns] = {}
+        # `sphinx-build -c` lets the configuration lie beside the sources, or below them.
+        places = (self._snapshot.frame.join(config_folder, place) for place in (".", "source", "src", ".."))
+        self.folder = next(
+            (place for place in places if place is not None and self.page(f"{place}/{config.root}".lstrip("/"))),
+            config_folder,
+        )
+        self._prefix = f"{self.folder}/".lstrip("/")
+
+    def inside(self, path: str) -> str | None:
+        """The path from the source folder, if it lies there."""
+        if path == self.folder:
+            return ""
+        return (
+            path[len(self._prefix) :]
+            if path.startswith(self._prefix) and not path.startswith("../", len(self._prefix))
+            else None
+        )
+
+    def path(self, inside: str) -> str:
+        return f"{self._prefix}{inside}"
+
+    def join(self, document: str, written: str) -> str | None:
+        """As Sphinx reads a path: from the document's folder, or with a leading slash from the source folder."""
+        return self._snapshot.frame.join(
+            self.folder if written.startswith("/") else document.rpartition("/")[0], written
+        )
+
+    def suffix(self, path: str) -> str:
+        return next((suffix for suffix in self._suffixes if path.lower().endswith(suffix.lower())), "")
+
+    def name(self, page: str) -> str:
+        return page[len(self._prefix) : len(page) - len(self.suffix(page))]
+
+    def is_page(self, path: str) -> bool:
+        inside = self.inside(path)
+        return bool(
+            inside
+            and self.suffix(path)
+            and self._included.match(inside.lower())
+            and not self._excluded.match(inside.lower())
+        )
+
+    def page(self, stem: str) -> str | None:
+        """The file that makes the page, given its path without the extension. It may be excluded."""
+        files = (stem + spelling for suffix in self._suffixes for spelling in (suffix, suffix.upper()))
+        return next((path for path in files if self._snapshot.find(path).kind not in ("absent", "folder")), None)
+
+    @cached_property
+    def pages(self) -> list[str]:
+        return sorted(filter(self.is_page, self._snapshot.entries))
+
+    @cached_property
+    def has_hidden_pages(self) -> bool:
+        """Whether a submodule or a link to a folder may hold pages that are not listed."""
+        return any(
+            entry.kind != "file"
+            and (inside := self.inside(path))
+            and not (inside.startswith("_") or self._excluded.match(inside.lower()))
+            and self._snapshot.find(path).kind == "folder"
+            for path, entry in self._snapshot.entries.items()
+        )
+
+    def is_announced(self, path: str) -> bool:
+        """Whether Sphinx or its configuration says that the build writes this page, or the folder it is in."""
+        inside = f"{self.inside(path)}/"
+        return any(inside.startswith(f"{name}/") for name in (*_BUILT_IN, *self._config.generated))
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether a committed `.gitignore` names the path, which is how projects mark what their build writes."""
+        parts = path.split("/")
+        for depth in range(min(len(parts) - 1, 30), -1, -1):
+            verdict = self._ignore_file("/".join([*parts[:depth], ".gitignore"])).verdict("/".join(parts[depth:]))
+            if verdict is not None:
+                return verdict
+        return False
+
+    def _ignore_file(self, path: str) -> Patterns:
+        if path not in self._ignore_files:
+            try:
+                text = self._project.text(path)
+                rules = self._project.cache.memo(
+                    ("gitignore rules", text), lambda: compile_patterns(text.split("\n"), skip_invalid=True).rules
+                )
+            except UnreadableError:
+                rules = ()
+            self._ignore_files[path] = Patterns(rules)
+        return self._ignore_files[path]
+
+
+def _matcher(patterns: Sequence[str]) -> re.Pattern[str]:
+    """Sphinx's globs, in which only `**` crosses a slash. A folder stands for all that is in it."""
+    expressions = []
+    for pattern in patterns:
+        if pattern.count("*") <= 6:  # More could take exponential time, and nobody needs them.
+            parts = re.split(r"(\*+|\?|\[[^\]]+\])", pattern.lower().removeprefix("./").rstrip("/"))
+            expressions.append("".join(map(_translate, parts)))
+    return re.compile(f"(?:{'|'.join(expressions) or '(?!)'})(?:/|\\Z)")
+
+
+def _translate(part: str) -> str:
+    if part.startswith("**"):
+        return ".*"
+    return {"*": "[^/]*", "?": "[^/]"}.get(part) or re.sub(r"\\[Zz]\Z", "", fnmatch.translate(part))
