@@ -114,6 +114,7 @@ class Report:
     mode: str
     strict: bool = False
     vouched: int = 0
+    is_run: bool = False  # Of a research run, which has neither settings nor a commit hook to suggest.
 
     def blocks(self, finding: Finding) -> bool:
         return finding.severity == "error" or (self.strict and finding.severity == "warning")

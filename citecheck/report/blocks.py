@@ -56,7 +56,7 @@ def _shorten(text: str, room: int) -> str:
     return text[: space if space >= 0 else min(keep, 2)] + "..."
 
 
-def draw_unrecorded(sheet: Sheet, findings: Sequence[Finding], verbose: bool) -> None:
+def draw_unrecorded(sheet: Sheet, findings: Sequence[Finding], verbose: bool, is_run: bool = False) -> None:
     """One block for them all: they have one cause and one remedy."""
     color = COLORS[findings[0].severity]
     sheet.rule(f"url-unrecorded at {plural(len(findings), 'place')}", "_", f"bold {color}")
@@ -68,12 +68,12 @@ def draw_unrecorded(sheet: Sheet, findings: Sequence[Finding], verbose: bool) ->
         sheet.add((f"    ... and {len(findings) - _LISTED} more; -v lists them all", "dim"))
     message = "The check is offline, and nothing records whether these URLs work."
     sheet.paragraph(message, (f"{findings[0].severity[0].upper()}   ", f"bold {color}"), color)
-    offline = "With no network, `SKIP=citecheck git commit` skips the hook this once."
+    offline = "" if is_run else "With no network, `SKIP=citecheck git commit` skips the hook this once."
     sheet.paragraph(f"{findings[0].hint} {offline}", ("    Next: ", "bold"))
     sheet.add()
 
 
-def draw_gate(sheet: Sheet, gate: GateResult) -> None:
+def draw_gate(sheet: Sheet, gate: GateResult, is_run: bool = False) -> None:
     if gate.status == "off":
         sheet.rule("Gate C: off")
         sheet.paragraph(f"The status of {plural(gate.total, 'URL')} was not judged.")
@@ -86,7 +86,8 @@ def draw_gate(sheet: Sheet, gate: GateResult) -> None:
     else:
         sheet.paragraph("NO_URLS_EXTRACTED: the documents cite no URL, so there is nothing to judge.", style="red")
         hint = "If that is expected, set `allow-no-urls = true` in citecheck.toml, or pass --allow-no-urls."
-        sheet.paragraph(hint, ("Next: ", "bold"))
+        for_a_run = "List each report's sources under a `## Sources` heading, then run the stage again."
+        sheet.paragraph(for_a_run if is_run else hint, ("Next: ", "bold"))
     if not gate.has_standard_thresholds:
         sheet.paragraph("These thresholds are not the standard 0.9 and 0.1.", style="yellow")
 

@@ -25,9 +25,9 @@ def draw_report(sheet: Sheet, report: Report, verbosity: int = 0, focus: Contain
         _draw_marks(sheet, report)
     if verbosity >= 0 or not report.passed:
         blocks = [f for f in shown if report.blocks(f) or verbosity > 0 or (verbosity == 0 and f.severity != "note")]
-        _draw_blocks(sheet, blocks, verbosity > 0)
+        _draw_blocks(sheet, blocks, verbosity > 0, report.is_run)
     if verbosity >= 0 or not report.gate.passed:
-        draw_gate(sheet, report.gate)
+        draw_gate(sheet, report.gate, report.is_run)
     if verbosity > 0:
         _draw_unjudged(sheet, report)
     if shown and (verbosity >= 0 or not report.passed):
@@ -92,14 +92,14 @@ def _marks(tally: Tally, errors: int, warnings: int) -> list[tuple[str, int, str
     return [*marks, (".", max(tally.citations - sum(count for _, count, _ in marks), 0), "green")]
 
 
-def _draw_blocks(sheet: Sheet, findings: Sequence[Finding], verbose: bool) -> None:
+def _draw_blocks(sheet: Sheet, findings: Sequence[Finding], verbose: bool, is_run: bool) -> None:
     if findings:
         sheet.rule("FINDINGS")
     for finding in findings:
         if finding.rule != "url-unrecorded":
             draw_finding(sheet, finding)
     if unrecorded := [finding for finding in findings if finding.rule == "url-unrecorded"]:
-        draw_unrecorded(sheet, unrecorded, verbose)
+        draw_unrecorded(sheet, unrecorded, verbose, is_run)
 
 
 def _draw_unjudged(sheet: Sheet, report: Report) -> None:
