@@ -1,4 +1,4 @@
-"""The anchors that GitHub gives to headings."""
+"""The anchors that GitHub and the site generators give to headings."""
 
 import re
 import unicodedata
@@ -32,3 +32,58 @@ class Numbering:
             candidate = f"{slug}{self._separator}{self._repeats[slug]}"
         self._repeats[candidate] = 0
         return candidate
+
+
+def mdbook_slug(heading: str) -> str:
+    """Keeps the case, which mdBook has lowered in two ways: in ASCII only, and since 0.5 throughout."""
+    return "".join("-" if letter.isspace() else letter for letter in heading.strip() if _mdbook_keeps(letter))
+
+
+def _mdbook_keeps(character: str) -> bool:
+    if character.isalnum() or character.isspace() or character in "_-":
+        return True
+    # Rust counts vowel signs as letters, but not accents.
+    return unicodedata.category(character)[0] == "M" and not unicodedata.combining(character) and character < "\ufe00"
+
+
+def hugo_slug(heading: str, style: str = "github") -> str:
+    """`style` is a value of Hugo's `autoIDType`."""
+    text = heading.strip().lower()
+    if style == "blackfriday":
+        return "-".join(re.findall(r"[^\W_]+", text))
+    text = _without_accents(text) if style == "github-ascii" else unicodedata.normalize("NFC", text)
+    return "".join(letter for letter in text if letter.isalpha() or letter.isdecimal() or letter in "_- ").replace(
+        " ", "-"
+    )
+
+
+def python_markdown_slug(heading: str, style: str = "ascii", separator: str = "-") -> str:
+    """`style` is `ascii`, `unicode`, or `pymdownx` with or without `-cased`."""
+    text = _without_accents(heading) if style == "ascii" else unicodedata.normalize("NFC", heading)
+    if style.startswith("pymdownx"):
+        text = text.strip() if style.endswith("-cased") else text.strip().lower()
+        return _ASCII_PUNCTUATION.sub("", text).replace(" ", separator)
+    words = re.sub(r"[^\w\s-]", "", text).strip().lower()
+    return re.sub(rf"[{re.escape(separator)}\s]+", lambda _: separator, words)
+
+
+def _without_accents(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+
+
+class PythonMarkdownNumbering:
+    """Counts up from a final number: `a`, `a_1`, `a_2`, but also `b_7`, `b_8`."""
+
+    def __init__(self, taken: list[str]) -> None:
+        self._next = dict.fromkeys(["", *taken], "")  # For each taken id, a later one from which to go on.
+
+    def unique(self, slug: str) -> str:
+        passed = []
+        while slug in self._next:
+            passed.append(slug)
+            stem, mark, count = slug.rpartition("_")
+            is_counted = mark and count.isascii() and count.isdigit() and len(count) < 100
+            slug = self._next[slug] or (f"{stem}_{int(count) + 1}" if is_counted else f"{slug}_1")
+        self._next.update(dict.fromkeys(passed, slug))
+        self._next[slug] = ""
+        return slug

@@ -1,5 +1,6 @@
 """GitHub's rules, which hold wherever no site generator does. Each generator overrides what differs."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -34,6 +35,8 @@ class Unknown(NamedTuple):
 Resolution = Target | Missing | Unknown
 
 OUTSIDE = Unknown("it leads out of the repository")
+TEMPLATE = Unknown("it holds a template expression")
+_TEMPLATE = re.compile(r"\{[{%]|\$\{|\{[\w.]++\}")
 _READMES = ("README.md", "readme.md", "Readme.md", "README.markdown", "README.rst", "README.MD")
 
 
@@ -62,6 +65,8 @@ class Site:
         path, fragment = split_link(reference.target)
         if not path:
             return Target(document, fragment)
+        if "{" in path and _TEMPLATE.search(path) and self._is_absent(document, path):
+            return TEMPLATE
         if path.startswith("/"):
             return self._from_root(path, fragment)
         target = self.snapshot.frame.join(document.rpartition("/")[0], path)
@@ -101,6 +106,11 @@ class Site:
         # GitHub prefixes every id, tries a fragment again in lower case, and has anchors of its own.
         name = name.removeprefix("user-content-")
         return name in anchors or name.lower() in anchors or name in ("readme", "readme-ov-file")
+
+    def _is_absent(self, document: str, path: str) -> bool:
+        """A project template has files whose very names hold expressions."""
+        target = self.snapshot.frame.join("" if path.startswith("/") else document.rpartition("/")[0], path)
+        return target is None or self.snapshot.find(target).kind == "absent"
 
     def _from_root(self, path: str, fragment: str) -> Resolution:
         """GitHub starts at the top of the repository. In a nested project, its own root is tried first."""

@@ -6,19 +6,19 @@ It is imported only when its configuration file is present, or when `[sites]` na
 
 from functools import cached_property
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NamedTuple
 
+from citecheck.errors import CitecheckError
 from citecheck.project import Project
 from citecheck.sites.base import Resolution, Site
+from citecheck.sites.markers import MODELLED, UNMODELLED
+from citecheck.sites.paths import below, folder_of, joined
+from citecheck.sites.reading import ConfigError
 
-# The first name is the one that stands in when `[sites]` names a generator that has no configuration file.
-_CONFIG_FILES = {
-    "sphinx": ("conf.py",),
-}
-_GENERATORS = {name: generator for generator, names in _CONFIG_FILES.items() for name in names}
-_NAMES = tuple(_GENERATORS)
+_GENERATORS = dict.fromkeys(UNMODELLED, "unknown") | {name: one for one, names in MODELLED.items() for name in names}
 _DOCUMENTS = (".rst", ".md", ".txt", ".ipynb")
+# Where the pages are taken to be when the configuration cannot be read.
+_USUAL_FOLDERS = {"mkdocs": "docs", "docusaurus": "docs", "hugo": "content", "mdbook": "src"}
 
 
 class _Config(NamedTuple):
@@ -34,59 +34,92 @@ class Sites:
         self._loaded: dict[_Config, Site | None] = {}
         self._owners: dict[str, Site] = {}
         self._nearest_first: dict[str, list[_Config]] = {}
-        chosen = ((project.snapshot.frame.join("", folder), name) for folder, name in project.settings.sites.items())
-        self._overrides = sorted(((folder, name) for folder, name in chosen if folder is not None), reverse=True)
+        self._overrides = sorted(map(self._override, project.settings.sites.items()), reverse=True)
 
     def site_of(self, document: str) -> Site:
-        if not (self._configs or self._overrides):
-            return self.github
         if document not in self._owners:
             self._owners[document] = self._owner(document)
         return self._owners[document]
 
     def remapped(self, url: str) -> tuple[Site, Resolution] | None:
-        """Where the `remap` setting sends a URL, and the site whose anchors hold there."""
-        return None
+        """Where the `remap` setting sends a URL or a route, and the site whose anchors hold there."""
+        if not self._project.settings.remap:
+            return None
+        from citecheck.sites.remap import remap
+
+        return remap(self._project, url, self.site_of)
+
+    def _override(self, entry: tuple[str, str]) -> tuple[str, str]:
+        snapshot = self._project.snapshot
+        folder = snapshot.frame.join("", entry[0])
+        if folder is None or snapshot.find(folder).kind != "folder":
+            where = self._project.settings.file
+            raise CitecheckError(f"{where}: `sites` names {entry[0]}, which is not a folder in the repository.")
+        return folder, entry[1]
 
     def _owner(self, document: str) -> Site:
-        configs = self._configs_for(document.rpartition("/")[0])
+        configs = self._configs_for(folder_of(document))
         for folder, generator in self._overrides:
-            if _is_within(document, folder):
-                configs = [config for config in configs if config.generator == generator]
-                if generator != "github" and not any(config.folder == folder for config in configs):
-                    configs.append(_Config(folder, generator, f"{folder}/{_CONFIG_FILES[generator][0]}".lstrip("/")))
+            if below(document, folder) is not None:
+                if generator == "github":
+                    return self.github
+                configs = [config for config in configs if config.generator == generator != "unknown"]
+                if not any(config.folder == folder for config in configs):
+                    configs.append(_Config(folder, generator, joined(folder, MODELLED.get(generator, "-")[0])))
                 break
         for config in configs:
-            if config not in self._loaded and find_spec(f"citecheck.sites.{config.generator}"):
-                module = import_module(f"citecheck.sites.{config.generator}")
-                self._loaded[config] = module.load(self._project, config.path)
-            if (site := self._loaded.get(config)) and site.owns(document):
+            if (site := self._load(config)) and site.owns(document):
                 return site
-        return self.github
+        return self._stray_mdx if document.lower().endswith(".mdx") else self.github
+
+    def _load(self, config: _Config) -> Site | None:
+        if config not in self._loaded:
+            try:
+                site = import_module(f"citecheck.sites.{config.generator}").load(self._project, config.path)
+            except ConfigError as error:
+                from citecheck.sites.unknown import Unmodelled
+
+                folder = joined(config.folder, _USUAL_FOLDERS.get(config.generator, ""))
+                site = Unmodelled(self._project, folder, "", str(error))
+            self._loaded[config] = site
+        return self._loaded[config]
 
     def _configs_for(self, folder: str) -> list[_Config]:
-        """Those above the folder, nearest first, and then the rest: a site's pages may lie beside its folder."""
+        """Those above the folder, nearest first, and then the rest: a site's pages may lie beside its folder.
+
+        A generator that is not modelled claims its whole folder, so it comes after those that know their pages.
+        """
         if folder not in self._nearest_first:
             self._nearest_first[folder] = sorted(
-                self._configs, key=lambda config: -len(config.folder) if _is_within(folder, config.folder) else 1
+                self._configs,
+                key=lambda one: (
+                    one.generator == "unknown",
+                    1 if below(folder, one.folder) is None else -len(one.folder),
+                ),
             )
         return self._nearest_first[folder]
 
     @cached_property
+    def _stray_mdx(self) -> Site:
+        from citecheck.sites.unknown import StrayMdx
+
+        return StrayMdx(self._project)
+
+    @cached_property
     def _configs(self) -> list[_Config]:
-        paths = self._project.snapshot.entries
+        snapshot = self._project.snapshot
         configs = []
-        for path in sorted(path for path in paths if path.endswith(_NAMES)):
+        for path in (*snapshot.entries, *snapshot.folders):
             folder, _, name = path.rpartition("/")
-            generator = _GENERATORS.get(name)
-            if generator == "sphinx" and not any(
-                p.lower().endswith(_DOCUMENTS) and _is_within(p, folder) for p in paths
-            ):
-                continue
-            if generator:
-                configs.append(_Config(folder, generator, path))
-        return configs
+            if (generator := _GENERATORS.get(name)) and self._is_plausible(generator, folder, name):
+                configs.append(_Config(folder.removesuffix("config/_default").rstrip("/"), generator, path))
+        return sorted(configs)
 
-
-def _is_within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder}/") if folder else not path.startswith("../")
+    def _is_plausible(self, generator: str, folder: str, name: str) -> bool:
+        """Some of the names are common outside sites."""
+        snapshot = self._project.snapshot
+        if generator == "sphinx":
+            return any(path.lower().endswith(_DOCUMENTS) and below(path, folder) for path in snapshot.entries)
+        if name.startswith("config.") and not folder.endswith("config/_default"):
+            return joined(folder, "content") in snapshot.folders
+        return True

@@ -1,0 +1,90 @@
+"""Read the literal values in docusaurus.config.js. It is never run, so a computed value stays unknown."""
+
+import re
+from typing import Any
+
+from citecheck.sites.reading import word
+
+_TOKEN = re.compile(
+    r"""//[^\n]*+ | /\*.*?(?:\*/|\Z)
+      | (?P<text>'(?:[^'\\\n]|\\.)*+'? | "(?:[^"\\\n]|\\.)*+"? | `(?:[^`\\]|\\.)*+`?) | (?P<other>[\w$]++|\S)""",
+    re.VERBOSE | re.DOTALL,
+)
+_CONTENT = re.compile(r"(?:(?:@docusaurus/)?(?:plugin-)?content-)?(docs|blog|pages)")
+_HARMLESS_PLUGIN = re.compile(r"^@docusaurus/|remark|rehype|sass|search|zoom|analytics|gtag|tailwind|llms")
+COMPUTED = "\0"
+
+
+def pick(text: str) -> dict[str, Any]:
+    tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup]
+    found: dict[str, Any] = {"content": [], "versions": {}, "named_routes": [], "static": []}
+    for owner, parent, entries in _objects(tokens):
+        first = {key: values[0] if values else COMPUTED for key, values in entries.items()}
+        if "baseUrl" in first and "url" in first:
+            found |= {"base": first["baseUrl"], "trailing_slash": first.get("trailingSlash") == "true"}
+        if content := _CONTENT.fullmatch(owner):
+            if owner != content[1] or "classic" in parent or first.keys() & {"path", "routeBasePath"}:
+                keys = ("id", "path", "routeBasePath", "lastVersion", "numberPrefixParser")
+                found["content"].append({"kind": content[1]} | {key: first[key] for key in keys if key in first})
+        elif parent == "versions" and "path" in first:
+            found["versions"][owner] = first["path"]
+        if owner == "markdown":
+            found["format"] = first.get("format")
+        found["static"] += entries.get("staticDirectories", [])
+        found["named_routes"] += [*entries.get("from", []), *entries.get("slug", []), *entries.get("route", [])]
+        found["extensions"] = found.get("extensions", []) + entries.get("fromExtensions", [])
+        found["disabled"] = found.get("disabled", []) + [key for key in ("docs", "blog") if first.get(key) == "false"]
+    texts = [token["text"][1:-1] for token in tokens if token["text"]]
+    plugins = (name for name in texts if re.search(r"(?:^|[/-])plugins?\b|redocusaurus", name) and "://" not in name)
+    others = [word(name) for name in plugins if " " not in name and not _HARMLESS_PLUGIN.search(name)]
+    names = {token["other"] for token in tokens}
+    found["adds_routes"] = next(iter([*others, *sorted(names & {"addRoute", "createRedirects"})]), "")
+    return found
+
+
+def _objects(tokens: list[re.Match[str]]) -> list[tuple[str, str, dict[str, list[str]]]]:
+    """Each object: its name, the name of the one around it, and its entries. A computed entry has no values.
+
+    An object is named by the last text or key before it, as in `docs: {` and `['plugin', {`.
+    """
+    words = [token[0] for token in tokens] + ["", ""]
+    objects = []
+    stack: list[tuple[str, dict[str, list[str]]]] = [("", {})]
+    name = ""
+    for index, token in enumerate(tokens):
+        if token[0] == "{":
+            stack.append((name, {}))
+            name = ""
+        elif token[0] == "}" and len(stack) > 1:
+            owner, entries = stack.pop()
+            objects.append((owner, stack[-1][0], entries))
+            name = ""
+        elif words[index - 1] in ("{", ",") and words[index + 1] == ":":
+            name = token[0].strip("'\"")
+            stack[-1][1][name] = _values(words, index + 2)
+        elif token["text"]:
+            name = token[0][1:-1]
+        elif words[index - 1] in ("{", ",") and words[index + 1] in (",", "}"):
+            stack[-1][1].setdefault(token[0], [])
+    return objects
+
+
+def _values(words: list[str], index: int) -> list[str]:
+    """One literal, or a list of them."""
+    if words[index] != "[":
+        return [_literal(words[index])] if _is_literal(words[index]) and words[index + 1] in (",", "}") else []
+    values = []
+    while _is_literal(words[index + 1]):
+        values.append(_literal(words[index + 1]))
+        if words[index + 2] != ",":
+            break
+        index += 2
+    return values
+
+
+def _is_literal(token: str) -> bool:
+    return token in ("true", "false") or (token.startswith(("'", '"', "`")) and "${" not in token)
+
+
+def _literal(token: str) -> str:
+    return word(token.strip("'\"`"))

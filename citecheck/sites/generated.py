@@ -1,0 +1,251 @@
+"""What the modelled generators share: routes, static folders, includes and pages that the build makes."""
+
+import posixpath
+import re
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from citecheck.document import Document, Reference
+from citecheck.errors import UnreadableError
+from citecheck.extract.dialects import extension
+from citecheck.project import Project
+from citecheck.sites.base import OUTSIDE, Missing, Resolution, Site, Target, Unknown, split_link
+from citecheck.sites.hosting import Hosting
+from citecheck.sites.paths import below, folder_of, is_markdown, joined, page_key
+from citecheck.text import composed
+
+NEIGHBOUR = Unknown("it leads to a neighbouring site; `remap` can say where that site's files are")
+_LINES = re.compile(r"L\d")
+_BARE_HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|io|dev|edu|gov)(?:/|$)")
+_MAX_HOSTS = 20  # Of the pages that include one file, how many are tried.
+
+
+class GeneratedSite(Site):
+    name = ""
+    reader = "markdown"  # The dialect of its Markdown pages.
+    roots: Sequence[str] = ()  # The folders that hold its pages.
+    statics: Sequence[tuple[str, str]] = ()  # Each folder that is served as it is, and the route to it.
+    base: str | None = None  # Where the site is on its host, without slashes, if the configuration says.
+    index_page = "index.md"  # The page that stands for its folder.
+    adds_base = False  # Whether it puts the base before a link that starts with a slash.
+
+    def __init__(self, project: Project, config_path: str) -> None:
+        super().__init__(project)
+        self.folder = folder_of(config_path)
+        self._github = Site(project)
+        self._included: dict[str, list[Resolution]] = {}
+
+    def route_of(self, page: str) -> str:
+        """Where a page is served, from the top of the site. It ends in a slash if the address does."""
+        raise NotImplementedError
+
+    def find_source(self, document: str, path: str) -> str | None:
+        """The file that a link names, where the generator takes names of files besides the one beside the page."""
+        return None
+
+    def explain_absent(self, document: str, route: str) -> Unknown | None:
+        """Why the built site may have a route that no file accounts for."""
+        return None
+
+    def explain_unwritten(self, path: str) -> Unknown | None:
+        """Why a source file that is not in the repository may be there when the site is built."""
+        return self._hosting.explain_ignored(path)
+
+    def resolve_own(self, document: str, reference: Reference) -> Resolution:
+        """A reference of the dialect's own kinds, such as `include`."""
+        raise NotImplementedError
+
+    def generated_anchors(self, document: Document) -> Mapping[str, str]:
+        """The prefixes of the anchors that the build may add to a page, each with the reason."""
+        found: Mapping[str, str] = document.facts.get("generated", {})
+        return found
+
+    @cached_property
+    def pages(self) -> list[str]:
+        return sorted(path for path in self.snapshot.entries if is_markdown(path) and self.owns(path))
+
+    @cached_property
+    def routes(self) -> dict[str, str]:
+        return {page_key(composed(self.route_of(page))): page for page in self.pages}
+
+    def owns(self, document: str) -> bool:
+        return any(below(document, root) is not None for root in self.roots)
+
+    def dialect(self, path: str) -> str:
+        return self.reader if is_markdown(path) and self.owns(path) else super().dialect(path)
+
+    def resolve(self, document: str, reference: Reference) -> Resolution:
+        if reference.kind == "argument":
+            found = self._follow(document, reference.target)
+            return Unknown(f"`{reference.note}` decides where it leads") if self._fails(found) else found
+        if reference.kind != "link":
+            return self.resolve_own(document, reference)
+        found = self._follow(document, reference.target)
+        if self._fails(found):  # Text that is included elsewhere is read from there.
+            for host in self._hosts.get(document, ())[:_MAX_HOSTS]:
+                if not self._fails(from_host := self._follow(host, reference.target)):
+                    return from_host
+        return found
+
+    def serve(self, route: str, fragment: str) -> Resolution | None:
+        """What is at a route, if anything."""
+        if page := self.routes.get(page_key(composed(route))):
+            return Target(page, fragment)
+        for folder, mount in self.statics:
+            if (rest := below(route, mount)) is not None:
+                for path in (joined(folder, rest), joined(folder, rest, "index.html")):
+                    if self.snapshot.find(path).kind in ("file", "opaque"):
+                        return Target(path, fragment)
+        return None
+
+    def anchors(self, page: str) -> Collection[str]:
+        if not self._is_ours(page):
+            return self._github.anchors(page)
+        if page not in self._anchors:
+            parts = self.with_includes(page)
+            names = (name for _, part in parts for name in (*part.anchors, *(h.anchor for h in part.headings)))
+            self._anchors[page] = frozenset(composed(name) for name in names if name)
+        return self._anchors[page]
+
+    def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
+        if not self._is_ours(page):
+            return self._github.has_anchor(page, fragment)
+        if composed(fragment) in self.anchors(page) or fragment.lower() == "top":
+            return True
+        for path, part in self.with_includes(page):
+            for prefix, reason in self.generated_anchors(part).items():
+                if fragment.startswith(prefix):
+                    return Unknown(reason)
+            if any(not isinstance(found, Target) for found in self._includes(path, part)):
+                return Unknown("the page includes text that is not known")
+        return False
+
+    def with_includes(self, page: str) -> list[tuple[str, Document]]:
+        """The page, and all that it includes at any depth."""
+        parts, seen = [(page, self.project.document(page, self.dialect(page)))], {page}
+        for path, part in parts:
+            for found in self._includes(path, part):
+                if isinstance(found, Target) and found.path not in seen:
+                    seen.add(found.path)
+                    with suppress(UnreadableError):
+                        parts.append((found.path, self.project.document(found.path, self.reader)))
+        return parts
+
+    def read_together(self, document: str) -> list[str]:
+        """The files that are part of a page along with this one."""
+        pages = (document, *self._hosts.get(document, ())[:_MAX_HOSTS])
+        return [path for page in pages for path, _ in self.with_includes(page) if path != document]
+
+    def path_to(self, folder: str, relative: str) -> str | None:
+        return self.snapshot.frame.join(folder, relative)
+
+    def first_file(self, folders: Sequence[str], relative: str) -> str | None:
+        paths = (self.path_to(folder, relative) for folder in folders)
+        return next((path for path in paths if path is not None and self.snapshot.is_file(path)), None)
+
+    def included_file(self, folders: Sequence[str], relative: str) -> Resolution:
+        """The first of the folders that has the file, or else the first folder."""
+        path = self.first_file(folders, relative) or self.path_to(folders[0], relative)
+        if path is None:
+            return OUTSIDE
+        return (not self.snapshot.is_file(path) and self.explain_unwritten(path)) or Target(path)
+
+    def no_page(self, route: str) -> Missing:
+        name = page_key(route).rpartition("/")[2].lower()
+        near = self._by_last_name.get(name) or self._by_last_name.get(name.partition(".")[0])
+        hint = f"Did you mean {near}?" if near else "Correct the link. If another site serves it, say so under `remap`."
+        return Missing(
+            "missing-file", f"The {self.name} site has no page or file at /{joined(self.base or '', route)}", hint
+        )
+
+    def _is_ours(self, page: str) -> bool:
+        return is_markdown(page) and self.owns(page)
+
+    def _follow(self, document: str, destination: str) -> Resolution:
+        path, fragment = split_link(destination)
+        if not path:
+            return Target(document, fragment)
+        is_absolute = path.startswith("/")
+        beside = self.path_to(self.snapshot.frame.from_top("") if is_absolute else folder_of(document), path)
+        kind = "outside" if beside is None else self.snapshot.find(beside).kind
+        # A link to a source file is a citation of that file, whether or not the site publishes it.
+        if beside is not None and kind in ("file", "opaque", "loop") and (not is_absolute or _LINES.match(fragment)):
+            return Target(beside, fragment)
+        if source := self.find_source(document, path):
+            return Target(source, fragment)
+        route = self._route(document, path)
+        if route is not None and (served := self.serve(route, fragment)):
+            return served
+        if beside and kind in ("file", "folder") and not self.owns(beside):
+            return Target(beside, fragment)
+        names_source = is_markdown(path) or bool(_LINES.match(fragment))
+        if route is None and not (names_source and not is_absolute and beside is not None):
+            return NEIGHBOUR
+        if unknown := self._why_unknown(document, route, None if is_absolute else beside):
+            return unknown
+        is_file = extension(path) not in ("", "html") and not path.endswith("/")
+        if beside is not None and not is_absolute and (is_file or _BARE_HOST.match(path)):
+            return Target(beside, fragment)
+        return self.no_page(route or "")
+
+    def _why_unknown(self, document: str, route: str | None, beside: str | None) -> Unknown | None:
+        if route is None:
+            return None
+        unknown = self.explain_absent(document, route) or self._hosting.explain_redirected(route)
+        if unknown or extension(route) not in ("", "html", "md", "mdx"):
+            return unknown
+        sources = [joined(folder, route) for folder in (*self.roots, *dict(self.statics))]
+        sources += [beside] if beside and self.owns(beside) else []
+        return next(
+            filter(None, map(self.explain_unwritten, [beside] if beside and is_markdown(beside) else sources)), None
+        )
+
+    def _route(self, document: str, path: str) -> str | None:
+        """The route that a browser would ask for, or None if that lies outside the site."""
+        if not path.startswith("/"):
+            path = posixpath.normpath(f"./{folder_of(self.route_of(document))}/{path}")
+            if not f"{path}/".startswith("../"):
+                return "" if path == "." else path
+            return (
+                None if self.base is None else below(posixpath.normpath(f"/{self.base}/{path}").lstrip("/"), self.base)
+            )
+        path = posixpath.normpath(path).lstrip("/")
+        route = below(path, self.base or "")
+        return path if route is None and self.adds_base else route
+
+    def _fails(self, found: Resolution) -> bool:
+        if not isinstance(found, Target):
+            return isinstance(found, Missing)
+        kind, path = self.snapshot.find(found.path)
+        if kind != "file" or not found.fragment or _LINES.match(found.fragment) or not self._is_ours(path):
+            return kind == "absent"
+        try:
+            return self.has_anchor(path, found.fragment) is False
+        except UnreadableError:
+            return False  # The check reports that.
+
+    def _includes(self, path: str, document: Document) -> list[Resolution]:
+        if path not in self._included:
+            references = (reference for reference in document.references if reference.kind == "include")
+            self._included[path] = [self.resolve_own(path, reference) for reference in references]
+        return self._included[path]
+
+    @cached_property
+    def _hosts(self) -> dict[str, list[str]]:
+        """The pages that include each file."""
+        hosts: dict[str, list[str]] = {}
+        for page in self.pages:
+            with suppress(UnreadableError):
+                for path, _ in self.with_includes(page)[1:]:
+                    hosts.setdefault(path, []).append(page)
+        return hosts
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, str]:
+        base = self.base or ""
+        return {key.rpartition("/")[2].lower(): f"/{joined(base, key)}" for key in sorted(self.routes, key=len)[::-1]}
+
+    @cached_property
+    def _hosting(self) -> Hosting:
+        return Hosting(self.project, [self.folder, *(folder for folder, _ in self.statics)])

@@ -1,0 +1,99 @@
+"""Take values from a site's configuration and its pages' front matter. Nothing is ever executed."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote
+
+from citecheck import limits
+from citecheck.errors import UnreadableError
+from citecheck.extract.dialects import extension
+from citecheck.project import Project
+from citecheck.text import decode
+from citecheck.urls.redact import redact_text
+
+_MAX_ITEMS = 10_000  # YAML aliases can make a short file stand for endless lists.
+
+
+class ConfigError(Exception):
+    """The message completes "Unchecked because ..."."""
+
+
+def read_config(project: Project, path: str, pick: Callable[[str], Any]) -> Any:
+    """What `pick` takes from the file's text, remembered by content. An absent file reads as empty."""
+
+    def picked() -> dict[str, Any]:
+        try:
+            return {"value": pick(text)}
+        except (ValueError, RecursionError) as error:
+            return {"error": redact_text(str(error))}
+
+    try:
+        text = decode(project.snapshot.read(path, limits.CONFIG_BYTES)) if project.snapshot.is_file(path) else ""
+    except UnreadableError as error:
+        raise ConfigError(f"{path} {error}") from None
+    result = project.cache.memo(("site configuration", path, text), picked)
+    if "error" in result:
+        raise ConfigError(f"{path} cannot be read: {result['error']}")
+    return result["value"]
+
+
+def parse_table(text: str, path: str) -> dict[str, Any]:
+    """TOML, JSON or YAML, by the file's name. Raises `ValueError`."""
+    if extension(path) == "toml":
+        import tomli
+
+        return tomli.loads(text)
+    if extension(path) == "json":
+        return table(json.loads(text or "{}"))
+    from citecheck.extract.yaml_text import load_yaml
+
+    return table(load_yaml(text))
+
+
+def front_matter(project: Project, path: str, keys: tuple[str, ...]) -> dict[str, list[str]]:
+    """The named entries of a page, whatever their letter case, each as a list."""
+
+    def picked() -> dict[str, list[str]]:
+        from citecheck.extract.front_matter import read_front_matter
+
+        entries = lowered(read_front_matter(project.text(path)))
+        return {key: values for key in keys if (values := words(entries.get(key)))}
+
+    try:
+        found: dict[str, list[str]] = project.cache.memo(("front matter", project.snapshot.digest(path), *keys), picked)
+    except UnreadableError:
+        return {}
+    return found
+
+
+def table(value: Any, *keys: str) -> dict[str, Any]:
+    """The table at the keys, or an empty one if anything else is there."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def lowered(value: Any) -> dict[str, Any]:
+    return {str(key).lower(): item for key, item in table(value).items()}
+
+
+def items(value: Any) -> list[Any]:
+    return value[:_MAX_ITEMS] if isinstance(value, list) else [] if value is None else [value]
+
+
+def word(value: Any, default: str = "") -> str:
+    """A scalar as redacted text, the same from TOML as from YAML."""
+    if value is None or isinstance(value, dict | list):
+        return default
+    return str(value).lower() if isinstance(value, bool) else redact_text(str(value))
+
+
+def words(value: Any) -> list[str]:
+    return [text for item in items(value) if (text := word(item))]
+
+
+def base_path(address: str) -> str | None:
+    """The route at which a site is served, without its slashes. None if the address does not say."""
+    return unquote(re.sub(r"^(?:\w+:)?//[^/]*", "", address)).strip("/") if address else None

@@ -1,0 +1,118 @@
+"""A site whose generator is not modelled. A link to a file is checked, and routes are left unchecked."""
+
+import re
+from contextlib import suppress
+
+from citecheck.document import Reference
+from citecheck.errors import UnreadableError
+from citecheck.extract.dialects import extension
+from citecheck.project import Project
+from citecheck.sites.base import Resolution, Site, Target, Unknown, split_link
+from citecheck.sites.markers import UNMODELLED
+from citecheck.sites.paths import below, folder_of, is_markdown, joined
+
+_PAGE_FOLDERS = ("content", "docs", "pages", "src", "app", "posts", "source")
+_JEKYLL_PAGE = re.compile(r"\A---[ \t]*+\n|\{\{[ \t]*+(?:site|page)\.|\{%-?[ \t]*+(?:link|post_url|include) ")
+_REPOSITORY_FILE = re.compile(
+    r"(?:readme|contributing|changelog|license|security|code_of_conduct|agents)\b", re.IGNORECASE
+)
+
+
+def load(project: Project, config_path: str) -> Site:
+    folder, _, name = config_path.rpartition("/")
+    generator = UNMODELLED.get(name, "")
+    if generator == "Jekyll" and not folder:
+        return _RootJekyll(project, folder, generator)
+    if generator and not name.startswith(("_", ".")) and ".config." in name:
+        return _Application(project, folder, generator)
+    return Unmodelled(project, folder, generator)
+
+
+class Unmodelled(Site):
+    def __init__(self, project: Project, folder: str, generator: str, reason: str = "") -> None:
+        super().__init__(project)
+        self._folder = folder
+        builder = (
+            f"{generator} builds this site, and its" if generator else "the site's generator is not modelled, so its"
+        )
+        self._routes = Unknown(reason or f"{builder} routes are not known; `remap` can supply them")
+        self._slugs = Unknown(reason or f"{builder} anchors are not known")
+
+    def owns(self, document: str) -> bool:
+        rest = below(document, self._folder)
+        return (
+            rest is not None and not rest.startswith(".") and (bool(self._folder) or not _REPOSITORY_FILE.match(rest))
+        )
+
+    def dialect(self, path: str) -> str:
+        dialect = super().dialect(path)
+        return "templated" if dialect == "markdown" and self.owns(path) else dialect
+
+    def resolve(self, document: str, reference: Reference) -> Resolution:
+        path, fragment = split_link(reference.target)
+        found = super().resolve(document, reference)
+        if not isinstance(found, Target):
+            return self._routes
+        kind = self.snapshot.find(found.path).kind
+        if kind != "absent" and not (kind == "folder" and (path.startswith("/") or fragment)):
+            return found
+        names_file = is_markdown(path) or reference.kind in ("include", "embed") or re.match(r"L\d", fragment)
+        if not names_file or path.startswith(("/", "@", "~")) or reference.kind == "argument":
+            return self._routes
+        folder = folder_of(document)
+        while (
+            folder != self._folder
+            and below(folder := folder_of(folder), self._folder) is not None
+            and folder_of(document)
+        ):
+            if self.snapshot.is_file(joined(folder, path)):  # Some generators start every link at the top.
+                return self._routes
+            if not folder:
+                break
+        return found
+
+    def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
+        found = super().has_anchor(page, fragment)
+        return self._slugs if found is False and self.owns(page) else found
+
+
+class _Application(Unmodelled):
+    """A JavaScript project, of which only some folders hold pages."""
+
+    def owns(self, document: str) -> bool:
+        rest = below(document, self._folder) or ""
+        is_page = rest.partition("/")[0] in _PAGE_FOLDERS or extension(rest) == "mdx" or bool(self._folder)
+        return is_page and super().owns(document) and not _REPOSITORY_FILE.match(rest.rpartition("/")[2])
+
+
+class _RootJekyll(Unmodelled):
+    """Many repositories have a _config.yml only for a theme. Their plain documents are still read on GitHub."""
+
+    def owns(self, document: str) -> bool:
+        if document not in self._owned:
+            self._owned[document] = False
+            with suppress(UnreadableError):
+                self._owned[document] = not document.startswith(".") and bool(
+                    _JEKYLL_PAGE.search(self.project.text(document))
+                )
+        return self._owned[document]
+
+    def __init__(self, project: Project, folder: str, generator: str) -> None:
+        super().__init__(project, folder, generator)
+        self._owned: dict[str, bool] = {}
+
+
+class StrayMdx(Unmodelled):
+    """MDX outside any detected site. Something serves it, but its headings are all in view."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project, "", "")
+
+    def owns(self, document: str) -> bool:
+        return extension(document) == "mdx"
+
+    def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
+        if Site.has_anchor(self, page, fragment):
+            return True
+        reason = self.project.document(page, self.dialect(page)).facts.get("generated", {}).get("")
+        return Unknown(reason) if reason else False
