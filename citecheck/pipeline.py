@@ -11,6 +11,7 @@ from citecheck.checks.outcome import Page
 from citecheck.checks.pages import load_pages
 from citecheck.checks.url_findings import count_vouched, url_findings
 from citecheck.checks.url_status import cited_urls, load_records
+from citecheck.checks.works import check_works, with_bibliographies
 from citecheck.discovery import find_documents
 from citecheck.errors import CitecheckError
 from citecheck.gate import GateResult, evaluate_gate
@@ -40,21 +41,23 @@ class Scan:
     skipped: list[Skipped]
 
 
-def scan_project(project: Project) -> Scan:
+def scan_project(project: Project, fixtures: str | None = None) -> Scan:
     paths, skipped = find_documents(project)
     if not paths:
         raise CitecheckError(_no_documents(project, skipped))
     sites, exemptions = Sites(project), Exemptions(project.settings)
     whole_pages, unreadable, unfetched = load_pages(project, sites, paths)
+    whole_pages, damaged = with_bibliographies(project, sites, whole_pages, fixtures)
     pages = [exemptions.without_exempt_citations(page) for page in whole_pages]
-    return Scan(sites, whole_pages, pages, exemptions, unreadable, skipped + unfetched)
+    return Scan(sites, whole_pages, pages, exemptions, unreadable + damaged, skipped + unfetched)
 
 
 def run_check(project: Project, options: Options) -> Report:
-    scan = scan_project(project)
+    scan = scan_project(project, options.fixtures)
     records = load_records(project, options.fixtures)
     local, from_checkout = check_local(project, scan.sites, scan.pages)
     urls = cited_urls(scan.pages, records, from_checkout)
+    urls = check_works(project, scan.pages, urls, records, local, use_records=options.gate and project.settings.gate)
     gate = _judge_gate(project, options, urls)
 
     found = [*scan.unreadable, *local.findings, *url_findings(project, urls, records, gate)]

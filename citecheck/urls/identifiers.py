@@ -89,7 +89,7 @@ def _doi_defect(doi: str) -> str:
 
 
 def _arxiv_defect(value: str) -> str:
-    found = re.fullmatch(r"(\d{4})\.(\d+)|([a-z-]+)/(\d{4})(\d{3})", value, re.ASCII)
+    found = re.fullmatch(r"(\d{4})\.(\d+)|([a-z-]{1,30})/(\d{4})(\d{3})", value, re.ASCII)
     if not found:
         return "an arXiv id is YYMM.NNNNN, or archive/YYMMNNN before April 2007"
     date, number, archive = found[1] or found[4], found[2] or found[5], found[3]

@@ -1,0 +1,66 @@
+"""Crossref, which describes most journal articles."""
+
+import re
+from typing import Any
+
+from citecheck.online.client import Client
+from citecheck.online.registries.common import MOST_AUTHORS, contact, dig, json_of, listed, person, text_of, year_of
+from citecheck.urls.identifiers import identifier
+from citecheck.works.record import Retraction, Work
+
+NAME = "Crossref"
+WORKS = "https://api.crossref.org/works/"
+
+_FATAL_UPDATES = ("retraction", "withdrawal", "removal")
+_MARKED = re.compile(r"(RETRACTED|WITHDRAWN|REMOVED)(?: ARTICLE| CHAPTER)?: ")
+_KINDS = {"RETRACTED": "retraction", "WITHDRAWN": "withdrawal", "REMOVED": "removal"}
+
+
+def pace(client: Client) -> None:
+    """The published limits are 5 requests a second, one at a time, or 10 and three with a contact address."""
+    client.pace("api.crossref.org", interval=0.11 if contact() else 0.21, concurrency=3 if contact() else 1)
+
+
+def parse(body: bytes) -> tuple[Work, str] | None:
+    """The work and its publisher. None if the body is not a work."""
+    reply = json_of(body)
+    message = dig(reply, "message")
+    if dig(reply, "message-type") != "work" or not isinstance(message, dict):
+        return None
+    title, subtitle = (text_of(dig(message, field, 0)) for field in ("title", "subtitle"))
+    others = [*listed(message.get("title"))[1:], *listed(message.get("original-title"))]
+    people = (person(*(dig(author, part) for part in ("family", "given", "name"))) for author in _authors(message))
+    year, printed = (year_of(dig(message, field, "date-parts", 0, 0)) for field in ("issued", "published-print"))
+    work = Work(
+        f"{title}: {subtitle}" if title and subtitle and subtitle not in title else title,
+        list(filter(None, people)),
+        year,
+        printed if printed > year else 0,
+        list(filter(None, map(text_of, others[:5]))),
+        text_of(dig(message, "container-title", 0), 200),
+        _retraction(message, title),
+    )
+    return work, text_of(message.get("publisher"))
+
+
+def _authors(message: dict[str, Any]) -> list[Any]:
+    return listed(message.get("author"))[:MOST_AUTHORS]
+
+
+def _retraction(message: dict[str, Any], title: str) -> Retraction | None:
+    """`updated-by` is on the work that was retracted. The notice, which may be cited freely, has `update-to`."""
+    updates = [
+        (_date(item), text_of(dig(item, "type")).lower(), text_of(dig(item, "DOI")))
+        for item in listed(message.get("updated-by"))
+    ]
+    reinstated = max((date for date, kind, _ in updates if kind == "reinstatement"), default=None)
+    for date, kind, notice in sorted(updates):
+        if kind in _FATAL_UPDATES and (reinstated is None or date > reinstated):
+            return Retraction(kind, identifier("doi", notice).url if notice else "", date)
+    marked = _MARKED.match(title)
+    return Retraction(_KINDS[marked[1]]) if marked and reinstated is None else None
+
+
+def _date(update: Any) -> str:
+    parts = listed(dig(update, "updated", "date-parts", 0))[:3]
+    return "-".join(f"{part:02}" for part in parts if type(part) is int and 0 < part < 10_000)

@@ -1,0 +1,29 @@
+"""DataCite, which describes data sets, software and preprints."""
+
+from citecheck.online.client import Client
+from citecheck.online.registries.common import MOST_AUTHORS, contact, dig, json_of, listed, person, text_of, year_of
+from citecheck.works.record import Work
+
+NAME = "DataCite"
+WORKS = "https://api.datacite.org/dois/"
+
+
+def pace(client: Client) -> None:
+    """The limit is 500 requests in five minutes, or 1,000 with a contact address."""
+    client.pace("api.datacite.org", interval=0.31 if contact() else 0.61)
+
+
+def parse(body: bytes) -> tuple[Work, str] | None:
+    """The work and its publisher. None if the body is not a work."""
+    attributes = dig(json_of(body), "data", "attributes")
+    if not isinstance(attributes, dict):
+        return None
+    entries = sorted(listed(attributes.get("titles"))[:6], key=lambda entry: bool(dig(entry, "titleType")))
+    titles = [title for entry in entries if (title := text_of(dig(entry, "title")))]
+    people = (
+        person(*(dig(creator, part) for part in ("familyName", "givenName", "name")))
+        for creator in listed(attributes.get("creators"))[:MOST_AUTHORS]
+    )
+    year = year_of(attributes.get("publicationYear"))
+    work = Work(titles[0] if titles else "", list(filter(None, people)), year, other_titles=titles[1:])
+    return work, text_of(dig(attributes, "publisher", "name") or attributes.get("publisher"))

@@ -1,0 +1,78 @@
+"""PubMed, through the summaries of NCBI's E-utilities."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from citecheck.online.answer import Answer
+from citecheck.online.client import Client
+from citecheck.online.registries.common import (
+    MOST_AUTHORS,
+    Report,
+    batches,
+    contact,
+    dig,
+    found,
+    is_refusal,
+    json_of,
+    listed,
+    no_answer,
+    text_of,
+    with_query,
+    year_of,
+)
+from citecheck.online.reply import Reply
+from citecheck.urls.identifiers import Identifier, identifier
+from citecheck.works.record import Retraction, Work
+
+_NAME = "PubMed"
+_HOST = "eutils.ncbi.nlm.nih.gov"
+_BATCH = 100
+_ABSENT = "cannot get document summary"
+
+
+async def look_up(client: Client, works: Sequence[Identifier], report: Report) -> None:
+    client.pace(_HOST, interval=0.35)  # The limit is three requests a second.
+    waiting = list(batches(works, _BATCH))[::-1]
+    reply = Reply("")
+    while waiting:
+        batch = waiting.pop()
+        if not is_refusal(reply):
+            query = {"db": "pubmed", "retmode": "json", "id": ",".join(work.value for work in batch)}
+            url = with_query(f"https://{_HOST}/entrez/eutils/esummary.fcgi", **query, tool="citecheck", email=contact())
+            reply = await client.get(url, accept="application/json")
+        if reply.cut_off and len(batch) > 1:
+            waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+            continue
+        summaries = dig(json_of(reply.body), "result") if reply.ok else None
+        for work in batch:
+            report(work, answer_of(dig(summaries, work.value)) or no_answer(_NAME, reply))
+
+
+def answer_of(summary: Any) -> Answer | None:
+    """None if the summary says neither what the work is nor that there is none."""
+    if dig(summary, "error") == _ABSENT:
+        return Answer("invalid", "PubMed has no such id")
+    if dig(summary, "error") or not isinstance(dig(summary, "title"), str):
+        return None
+    people = (text_of(dig(author, "name"), 100) for author in listed(summary.get("authors"))[:MOST_AUTHORS])
+    years = sorted(filter(None, (year_of(summary.get(field)) for field in ("pubdate", "epubdate")))) or [0]
+    work = Work(
+        text_of(summary["title"] or summary.get("booktitle")).removesuffix("."),
+        list(filter(None, people)),
+        years[0],
+        years[-1] if years[-1] > years[0] else 0,
+        list(filter(None, [text_of(summary.get("vernaculartitle"))])),
+        text_of(summary.get("fulljournalname"), 200),
+        _retraction(summary),
+    )
+    return found(_NAME, work, work.venue)
+
+
+def _retraction(summary: dict[str, Any]) -> Retraction | None:
+    if "Retracted Publication" not in listed(summary.get("pubtype")):
+        return None
+    notices = (
+        dig(item, "pmid") for item in listed(summary.get("references")) if dig(item, "reftype") == "Retraction in"
+    )
+    notice = identifier("pmid", str(next(notices, "")))
+    return Retraction(notice="" if notice.defect else notice.url)

@@ -1,0 +1,46 @@
+"""Take out of a title or name all that differs between two spellings of it."""
+
+import html
+import re
+import unicodedata
+
+_TAG = re.compile(r"</?[A-Za-z][\w:.-]{0,30}+(?:\s[^<>]{0,300}+)?/?>")
+_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "&": " and "}
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau "
+    "upsilon phi chi psi omega"
+).split()
+_PLAIN = str.maketrans(_LETTERS | {chr(0x3B1 + index): name for index, name in enumerate(_GREEK)})
+_COMMAND = re.compile(r"""\\(?:([A-Za-z]++)(\s*+)|[`'^"~=.-])""")
+# The commands that stand for letters. Any other is taken for an accent or a change of font.
+_SPELT = {name: name for name in (*_GREEK, "ss", "ae", "oe", "o", "l", "i", "j", "latex", "tex", "bibtex")} | {
+    "aa": "a",
+    "ell": "l",
+    "varepsilon": "epsilon",
+    "varphi": "phi",
+    "textendash": " - ",
+    "textemdash": " - ",
+}
+
+
+def without_markup(text: str) -> str:
+    """For a registry's text, which is sometimes escaped twice, tags and all."""
+    return " ".join(_TAG.sub("", html.unescape(html.unescape(_TAG.sub("", text)))).split())
+
+
+def folded(text: str) -> str:
+    """Lower case, with no markup, LaTeX or accents. Punctuation stays."""
+    text = _COMMAND.sub(lambda command: _SPELT.get((command[1] or "").lower(), ""), without_markup(text))
+    text = unicodedata.normalize("NFKD", re.sub(r"[{}$^\\]", "", text)).casefold()
+    return "".join(letter for letter in text if not unicodedata.combining(letter)).translate(_PLAIN)
+
+
+def words(text: str) -> list[str]:
+    """Of folded text."""
+    return re.findall(r"[^\W_]+", re.sub("['’]", "", text))
+
+
+def is_latin(text: str) -> bool:
+    """Whether it is mostly in the Latin alphabet."""
+    letters = [letter for letter in text if letter.isalpha()]
+    return 2 * sum(letter < "\u0250" for letter in letters) >= len(letters)
