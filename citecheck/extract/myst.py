@@ -18,6 +18,7 @@ _ROLE_IN_TITLE = re.compile(r"\{[\w:+-]++\}(?=\S)")
 _ID_ATTRIBUTE = re.compile(r"\{(?:[^{}\n#]{0,200} )?#([\w:.-]++)[^{}\n]{0,200}+\}")
 _MATH_LABEL = re.compile(r"\$\$[ \t]*+\(([^\s()]++)\)|\\label\{([^{}\s]++)\}")
 _TERM = re.compile(r"\n(?![:\s])([^\n]++)")
+_DEFINED_TERM = re.compile(r"\n([^\n]++)(?=\n\n? {0,8}: )")
 _SCHEMES = ("project:", "path:", "inv:")
 
 
@@ -117,6 +118,8 @@ class Page:
         for found in (*_ID_ATTRIBUTE.finditer(text), *_MATH_LABEL.finditer(text)):
             if regions.at(found.start()).kind == "prose":
                 self._label(markup, found[found.lastindex or 0])
+        for term in _DEFINED_TERM.finditer(text, text.find("{.glossary}")) if "{.glossary}" in text else ():
+            markup.term(term[1].strip().replace("`", ""))
         for start, end, _, destination in outline.links:
             if destination.startswith(_SCHEMES):
                 start = max(text.rfind(destination, start, end), start)

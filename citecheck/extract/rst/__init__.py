@@ -60,10 +60,13 @@ def read(markup: Markup, names: Names, depth: int = 0) -> None:
 def report_names(markup: Markup, names: Names) -> None:
     """Record what is used but not defined, and for a site, what is defined."""
     facts = markup.facts
+    is_template = markup.found.text.startswith("{%") or "\n{%" in markup.found.text
     for start, end, written, sort in names.undefined():
         if sort == "substitution" and (written in _SET_BY_SPHINX or "standard includes" in facts):
             continue
-        if not markup.in_sphinx and "includes" in facts:
+        if is_template:
+            markup.found.reference("unknown", start, end, written, "it is in a template")
+        elif not markup.in_sphinx and "includes" in facts:
             markup.found.reference("unknown", start, end, written, "an included file may define it")
         else:
             markup.found.reference("undefined", start, end, written, sort)

@@ -53,7 +53,7 @@ class Catalog:
     def in_family(self, path: str, fact: str) -> set[str]:
         if (path, fact) not in self._shared:
             self._shared[path, fact] = {
-                name for part in self.family(path).values() for name in part.facts.get(fact, ())
+                normal_name(name) for part in self.family(path).values() for name in part.facts.get(fact, ())
             }
         return self._shared[path, fact]
 
@@ -65,7 +65,7 @@ class Catalog:
 
     def is_generated(self, stem: str) -> bool:
         """Whether the build writes the page, given its path without the extension."""
-        return self._is_api_page(stem) or any(self._sources.is_ignored(stem + suffix) for suffix in (".rst", ".md"))
+        return self._is_api_page(stem) or any(map(self._sources.is_ignored, (stem, f"{stem}.rst")))
 
     @cached_property
     def is_incomplete(self) -> bool:
@@ -76,7 +76,10 @@ class Catalog:
                     self._project.snapshot.find(path).kind != "absent" or self._sources.is_ignored(path)
                 ):
                     return True
-                stems = filter(None, (self._sources.join(page, entry) for entry in part.facts.get("toctree", ())))
+                stems = (
+                    self._sources.stem(page, entry.removesuffix(self._sources.suffix(entry)))
+                    for entry in part.facts.get("toctree", ())
+                )
                 if any(
                     not self._sources.page(stem) and not self._is_api_page(stem) and self.is_generated(stem)
                     for stem in stems

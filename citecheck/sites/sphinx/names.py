@@ -8,6 +8,7 @@ from citecheck.sites.base import Missing, Resolution, Target, Unknown
 from citecheck.sites.similar import similar
 from citecheck.sites.sphinx.catalog import Catalog
 from citecheck.sites.sphinx.config import Config
+from citecheck.sites.sphinx.misspellings import Misspellings
 
 INVENTORY = Unknown("it may be in another project's Sphinx inventory")
 GENERATED = Unknown("its target is generated when the site is built")
@@ -21,6 +22,8 @@ class Namespace:
         self._project = project
         self._config = config
         self._catalog = catalog
+        self._misspellings: dict[str, Misspellings] = {}
+        self._squashed: dict[str, dict[str, str]] = {}
 
     def find(self, kind: str, written: str) -> Target | None:
         """A `label` or a `term` of this site."""
@@ -33,21 +36,36 @@ class Namespace:
             return found
         if name in _BUILT_IN_LABELS or name.startswith("sphx_glr"):
             return GENERATED
-        if any(normal_name(own) == name for own in catalog.in_family(document, f"{kind}s")):
+        if name in catalog.in_family(document, f"{kind}s"):
             return Target(document)  # The document is not one of the site's pages.
-        if role not in ("numref", "eq") and (config.asks_inventories(kind) or (config.inventories and ":" in name)):
-            return INVENTORY
-        if catalog.is_incomplete:
-            return _PARTIAL
+        if kind not in self._misspellings:
+            self._misspellings[kind] = Misspellings(self._project.cache, catalog.names(f"{kind}s"))
+        may_be_foreign = role not in ("numref", "eq") and (
+            config.asks_inventories(kind) or (config.inventories and ":" in name)
+        )
+        meant = self._misspellings[kind].meant(name) if may_be_foreign or catalog.is_incomplete else None
+        if not meant and (may_be_foreign or catalog.is_incomplete):
+            return INVENTORY if may_be_foreign else _PARTIAL
         if name in catalog.in_docstrings or (name.startswith("/") and "nbsphinx" in config.extensions):
             return GENERATED
-        near = similar(self._project.cache, name, catalog.names(f"{kind}s"))
+        near = meant or similar(self._project.cache, name, catalog.names(f"{kind}s"))
         remedy = "Add it to a glossary" if kind == "term" else "Put that label before the section"
-        return Missing(
-            "undefined-reference",
-            f"No page of the Sphinx site defines the {kind} {written}.",
-            f"Did you mean {near}?" if near else f"{remedy}, or correct its spelling.",
-        )
+        hint = f"Did you mean {near}?" if near else f"{remedy}, or correct its spelling."
+        if may_be_foreign:
+            hint += f" If it is another project's, name the inventory first, as in python:{written}"
+        return Missing("undefined-reference", f"No page of the Sphinx site defines the {kind} {written}.", hint)
+
+    def taken_for_a_path(self, document: str, written: str) -> Missing | None:
+        """Explains `` `text <name>`_ ``, a common slip for `` `text <name_>`_ ``."""
+        if "." in written or "/" in written:
+            return None
+        if document not in self._squashed:
+            names = sorted(self._catalog.in_family(document, "targets"))
+            self._squashed[document] = {name.replace(" ", ""): name for name in names}
+        if name := self._squashed[document].get(normal_name(written)):
+            message = f"{written} is read as a path, and there is no such file."
+            return Missing("missing-file", message, f"To link to the target of that name, write <{name}_>")
+        return None
 
     def role(self, name: str) -> Unknown:
         if name in self._config.link_roles or name in ("pep", "rfc", "cve", "cwe"):

@@ -26,9 +26,7 @@ class Paths:
     def page(self, document: str, written: str, kind: str) -> Resolution:
         sources, config = self._sources, self._config
         suffix = sources.suffix(written) if kind == "toctree" else ""  # Only there may the extension be written.
-        stem = sources.join(document, written[: len(written) - len(suffix)])
-        if stem is None:
-            return OUTSIDE
+        stem = sources.stem(document, written[: len(written) - len(suffix)])
         page = sources.page(stem)
         if page and (sources.is_page(page) or kind == "toctree"):
             return Target(page)
@@ -56,8 +54,8 @@ class Paths:
         if found := next((choice for choice in choices if self._snapshot.find(choice).kind != "absent"), None):
             return Target(found)
         # An image that git ignores was more likely forgotten than generated, unless its whole folder is ignored.
-        ignorable = f"{posixpath.dirname(path)}/_" if use == "image" else path
-        return GENERATED if self._sources.is_announced(path) or self._sources.is_ignored(ignorable) else Target(path)
+        is_built = self._sources.is_ignored(posixpath.dirname(path) if use == "image" else path)
+        return GENERATED if is_built or self._sources.is_announced(path) else Target(path)
 
     def address(self, document: str, written: str) -> Resolution:
         """A link that Sphinx leaves as it is. One that works among the source files passes too."""

@@ -35,9 +35,13 @@ class Sphinx(Site):
     def owns(self, document: str) -> bool:
         if self._sources.is_page(document):
             return True
-        # Pieces that are only there to be included are excluded from the pages, but are still written for Sphinx.
-        is_readme = document.rpartition("/")[2].lower().startswith("readme.")
-        return extension(document) == "rst" and not is_readme and self._sources.inside(document) is not None
+        if document.rpartition("/")[2].lower().startswith("readme."):
+            return False
+        # Pieces that are only there to be included are not pages, but are still written for Sphinx.
+        kind = extension(document)
+        if kind == "rst" and self._sources.inside(document) is not None:
+            return True
+        return kind in ("rst", "md") and bool(self._sources.suffix(document)) and document in self._sources.borrowed
 
     def dialect(self, path: str) -> str:
         usual = default_dialect(path)
@@ -46,8 +50,8 @@ class Sphinx(Site):
         if usual == "notebook":
             return "notebook:myst" if "myst_nb" in self._config.extensions else usual
         if usual == "markdown":
-            is_readme = path.rpartition("/")[2].lower().startswith("readme.")  # It is read on GitHub too.
-            return f"myst:{6 if is_readme else self._config.slug_depth}"
+            is_read_on_github = path.lower().endswith("readme.md") or not self._sources.is_page(path)
+            return f"myst:{6 if is_read_on_github else self._config.slug_depth}"
         return "rst:sphinx" if extension(path) in ("rst", "rest", "txt", "inc") else usual
 
     def bibliographies(self) -> Sequence[str]:
@@ -62,7 +66,7 @@ class Sphinx(Site):
             return self._own_pep(reference) or self._names.role(note)
         if kind == "any":
             page = self._paths.page(document, written, kind)
-            return self._names.find("label", written) or (page if isinstance(page, Target) else OBJECT)
+            return self._names.find("label", written) or (page if self._is_there(page) else OBJECT)
         if kind in ("doc", "toctree"):
             return self._from_any_host(document, lambda host: self._paths.page(host, written, kind))
         if kind == "file":
@@ -73,9 +77,14 @@ class Sphinx(Site):
             return resolve_excerpt(self.project, file.path, option, written) if isinstance(file, Target) else file
         if "{{" in written:
             return Unknown("it holds a template expression")
-        if kind == "myst" or not self.dialect(document).startswith("rst"):
+        is_borrowed = self._sources.inside(document) is None and not written.startswith("#")
+        if is_borrowed and self._is_there(on_github := super().resolve(document, reference)):
+            return on_github
+        if not self.dialect(document).startswith("rst"):
             return self._from_any_host(document, lambda host: self._markdown_link(host, written))
-        return self._from_any_host(document, lambda host: self._paths.address(host, written))
+        found = self._from_any_host(document, lambda host: self._paths.address(host, written))
+        is_absent = isinstance(found, Target) and not self._is_there(found)
+        return (is_absent and self._names.taken_for_a_path(document, written)) or found
 
     def resolve_undefined(self, document: str, reference: Reference) -> Resolution:
         in_markdown = not self.dialect(document).startswith("rst")

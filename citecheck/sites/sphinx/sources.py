@@ -1,15 +1,20 @@
 """Which files are a Sphinx site's pages, and which are only written when it is built."""
 
 import fnmatch
+import posixpath
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
 
 from citecheck.errors import UnreadableError
 from citecheck.project import Project
-from citecheck.repo.patterns import Patterns, compile_patterns
+from citecheck.sites.hosting import Hosting
+from citecheck.sites.paths import below, folder_of, joined
 from citecheck.sites.sphinx.config import Config
+from citecheck.urls.redact import redact_text
 
+_INCLUDE = re.compile(r"include(?<!literalinclude)(?:::|\}) +(\S+)")
 _BUILT_IN = ("genindex", "modindex", "py-modindex", "search", "_modules", "_sources", "_downloads")
 
 
@@ -23,39 +28,32 @@ class Sources:
         self._suffixes = (*config.suffixes, *((".md", ".ipynb") if config.is_partial else ()))
         self._included = _matcher(config.included or ["**"])
         self._excluded = _matcher(config.excluded)
-        self._ignore_files: dict[str, Patterns] = {}
+        self._hosting = Hosting(project, ())
         # `sphinx-build -c` lets the configuration lie beside the sources, or below them.
         places = (self._snapshot.frame.join(config_folder, place) for place in (".", "source", "src", ".."))
         self.folder = next(
-            (place for place in places if place is not None and self.page(f"{place}/{config.root}".lstrip("/"))),
+            (place for place in places if place is not None and self.page(joined(place, config.root))),
             config_folder,
         )
-        self._prefix = f"{self.folder}/".lstrip("/")
 
     def inside(self, path: str) -> str | None:
         """The path from the source folder, if it lies there."""
-        if path == self.folder:
-            return ""
-        return (
-            path[len(self._prefix) :]
-            if path.startswith(self._prefix) and not path.startswith("../", len(self._prefix))
-            else None
-        )
-
-    def path(self, inside: str) -> str:
-        return f"{self._prefix}{inside}"
+        return below(path, self.folder)
 
     def join(self, document: str, written: str) -> str | None:
         """As Sphinx reads a path: from the document's folder, or with a leading slash from the source folder."""
-        return self._snapshot.frame.join(
-            self.folder if written.startswith("/") else document.rpartition("/")[0], written
-        )
+        return self._snapshot.frame.join(self.folder if written.startswith("/") else folder_of(document), written)
+
+    def stem(self, document: str, name: str) -> str:
+        """The path of a page, without its extension. A name cannot lead above the source folder."""
+        inside = posixpath.join("/", posixpath.dirname(self.inside(document) or ""), name)
+        return joined(self.folder, posixpath.normpath(inside).lstrip("/"))
 
     def suffix(self, path: str) -> str:
         return next((suffix for suffix in self._suffixes if path.lower().endswith(suffix.lower())), "")
 
     def name(self, page: str) -> str:
-        return page[len(self._prefix) : len(page) - len(self.suffix(page))]
+        return (self.inside(page) or page)[: -len(self.suffix(page)) or None]
 
     def is_page(self, path: str) -> bool:
         inside = self.inside(path)
@@ -93,24 +91,22 @@ class Sources:
 
     def is_ignored(self, path: str) -> bool:
         """Whether a committed `.gitignore` names the path, which is how projects mark what their build writes."""
-        parts = path.split("/")
-        for depth in range(min(len(parts) - 1, 30), -1, -1):
-            verdict = self._ignore_file("/".join([*parts[:depth], ".gitignore"])).verdict("/".join(parts[depth:]))
-            if verdict is not None:
-                return verdict
-        return False
+        return self._hosting.explain_ignored(path) is not None
 
-    def _ignore_file(self, path: str) -> Patterns:
-        if path not in self._ignore_files:
-            try:
-                text = self._project.text(path)
-                rules = self._project.cache.memo(
-                    ("gitignore rules", text), lambda: compile_patterns(text.split("\n"), skip_invalid=True).rules
+    @cached_property
+    def borrowed(self) -> set[str | None]:
+        """The files that pages include. This must not extract the pages, which is done later and in parallel."""
+        paths = set()
+        for page in self.pages:
+            with suppress(UnreadableError):
+                names = self._project.cache.memo(
+                    ("includes", self._snapshot.digest(page)), partial(self._includes, page)
                 )
-            except UnreadableError:
-                rules = ()
-            self._ignore_files[path] = Patterns(rules)
-        return self._ignore_files[path]
+                paths |= {self.join(page, name) for name in names}
+        return paths
+
+    def _includes(self, page: str) -> list[str]:
+        return [redact_text(name) for name in _INCLUDE.findall(self._project.text(page))]
 
 
 def _matcher(patterns: Sequence[str]) -> re.Pattern[str]:

@@ -1,0 +1,62 @@
+"""HTML files that no generator owns. GitHub does not render them, so they follow a static web server's rules."""
+
+from collections.abc import Iterator
+
+from citecheck.document import Reference
+from citecheck.extract.dialects import default_dialect
+from citecheck.project import Project
+from citecheck.sites.base import OUTSIDE, Resolution, Site, Target, Unknown, split_link
+from citecheck.sites.hosting import Hosting
+from citecheck.sites.paths import folder_of, joined
+from citecheck.text import composed
+
+_MARKS_OF_A_ROOT = ("CNAME", ".nojekyll")
+
+
+class StaticHtml(Site):
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._hosting = Hosting(project, ())
+
+    def resolve(self, document: str, reference: Reference) -> Resolution:
+        route, fragment = split_link(reference.target)
+        if not route:
+            return Target(document, fragment)
+        folder, join = folder_of(document), self.snapshot.frame.join
+        starts = list(_possible_roots(folder)) if route.startswith("/") else [folder]
+        for path in (join(start, route) for start in starts):
+            if path is not None and (served := self._served(path)) is not None:
+                return Target(served, fragment)
+        if route.startswith("/"):
+            roots = [root for root in starts for mark in _MARKS_OF_A_ROOT if self.snapshot.is_file(joined(root, mark))]
+            is_route = "." not in route.rpartition("/")[2]  # The server, or a script, may answer it.
+            if is_route or (folder and not roots):
+                return Unknown("it depends on where the page is served")
+            folder = roots[0] if roots else ""
+        path = join(folder, route)
+        if path is None:
+            return OUTSIDE
+        # An image that git ignores was more likely forgotten than generated, unless its whole folder is ignored.
+        built = path if path.endswith((".js", ".css", ".html")) else folder_of(path)
+        return self._hosting.explain_ignored(built) or self._hosting.explain_redirected(path) or Target(path, fragment)
+
+    def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
+        if default_dialect(page) != "html":
+            return super().has_anchor(page, fragment)
+        return composed(fragment) in self.anchors(page) or fragment.lower() == "top"
+
+    def _served(self, path: str) -> str | None:
+        for page in (joined(path, "index.html"), path, f"{path}.html"):
+            if self.snapshot.find(page).kind != "absent":
+                return page
+        # Jekyll, which GitHub Pages runs unless told not to, makes a page of each Markdown file.
+        source = f"{path.removesuffix('.html')}.md"
+        return source if self.snapshot.is_file(source) else None
+
+
+def _possible_roots(folder: str) -> Iterator[str]:
+    while True:
+        yield from (folder, joined(folder, "public"), joined(folder, "static"))
+        if not folder:
+            return
+        folder = folder_of(folder)
