@@ -43,6 +43,18 @@ def _repository(url: str) -> str:
     return inspection.normalized.removesuffix(".git")
 
 
+def _prefix(prefix: str) -> str:
+    if not prefix.startswith(("http://", "https://", "/", "../")):
+        raise ValueError("should start with http://, https://, / or ../")
+    return redact_url(prefix)
+
+
+def _local_path(path: str) -> str:
+    if "://" in path or path.startswith(("/", "~")):
+        raise ValueError("should be a path from the project's root, such as docs/api")
+    return path
+
+
 def _days(value: object) -> object:
     if not isinstance(value, str):
         return value
@@ -80,7 +92,7 @@ class _File(BaseModel):
     rules: Levels | None = None
     per_path: dict[Pattern, Levels] | None = None
     sites: dict[str, Generator] | None = None
-    remap: dict[str, str] | None = None
+    remap: dict[Annotated[str, AfterValidator(_prefix)], Annotated[str, AfterValidator(_local_path)]] | None = None
 
 
 def parse_settings(text: str, name: str) -> dict[str, Any]:

@@ -35,8 +35,9 @@ def scan(found: Collector, options: str) -> None:
     for term in _TERM.findall(prose) if "\n: " in prose else ():
         found.anchor(mdbook_slug(term).lower())
     for label in _FOOTNOTE.findall(prose):
-        for name in (label, f"footnote-{label}", f"fr-{label}-1"):
-            found.anchor(name)
+        found.anchor(label)
+        found.anchor(f"footnote-{label}")
+        note_generated(found, "footnote marks are numbered when the book is built", f"fr-{label}-")
     if options == "preprocessors":
         for element in _CUSTOM_ELEMENT.findall(prose):
             note_generated(found, _PREPROCESSED, f"{element.lower()}-")

@@ -29,6 +29,8 @@ _TAB = re.compile(r"""^[ \t]*+(?:===[+!]{0,2} ++"(.*)"|/{3,}+ tab \| (.*))""", r
 _TIGHT_HEADING = re.compile(r"^#{1,6}+([^\s#].*)", re.MULTILINE)
 _DEFINITION = re.compile(r"^[ \t]*+\[([^\[\]\n^][^\[\]\n]*+)\]:[ \t]*+<?([^\s>]++)", re.MULTILINE)
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\n]++)\]:")
+_FENCE_ATTRIBUTES = re.compile(r"(?:```|~~~) ?(\{[^{}\n]*+\})")
+_SHORT_COMMENT = re.compile(r"<!--([^<>\n]{1,200}?)-->")
 # What the emoji, smarty and smartsymbols extensions turn into characters that a slug drops.
 _DECORATION = re.compile(r":[\w+-]++:|<?-{2,3}>?|\((?:c|r)\)|\+/-|=/=")
 _DECORATING = {"emoji", "smarty", "smartsymbols"}
@@ -64,6 +66,10 @@ def scan(found: Collector, options: str) -> None:
         note_generated(found, "the page's API reference is generated when the site is built")
     headings = scan_markdown(found, opened_up(found, without_expressions(text, expressions)))
     _name_headings(found, headings, prose, settings)
+    for name in explicit_ids("\n".join(_FENCE_ATTRIBUTES.findall(whole))):
+        found.anchor(name)
+    if "hooks" in settings:  # Hooks commonly take their orders from comments.
+        found.facts["commented"] = sorted(set(redact_text(" ".join(_SHORT_COMMENT.findall(prose))).split()))
     for label in _FOOTNOTE.findall(prose):
         found.anchor(f"fn:{label}")
         found.anchor(f"fnref:{label}")
@@ -116,15 +122,14 @@ def _name_headings(
         found.heading(start, text, anchors[-1], level)
         if not explicit and settings.keys() & _DECORATING:
             taken.append(undecorated.unique(python_markdown_slug(_DECORATION.sub("", text), style, separator)))
-        if "hooks" in settings and "<!--" in source_line(found, start):
-            note_generated(found, "a hook may rewrite the page's headings")
     if style == "custom":
         note_generated(found, "the site makes anchors with a function of its own")
     starts = [title.start for title in named]
     for tab in _TAB.finditer(prose):
         note_generated(found, "tabs are numbered when the site is built", "__tabbed_")
         if "tab-ids" in settings:
-            slug = python_markdown_slug(redact_text(source_line(found, tab.start(tab.lastindex or 0))), "pymdownx")
+            label = _DECORATION.sub("", source_line(found, tab.start(tab.lastindex or 0)))
+            slug = python_markdown_slug(redact_text(label), "pymdownx")
             above = bisect_right(starts, tab.start())
             taken += [slug, f"{anchors[above - 1]}{separator}{slug}" if above else slug]
     for name in sorted(set(taken) - set(anchors)):

@@ -65,8 +65,11 @@ class Site:
         path, fragment = split_link(reference.target)
         if not path:
             return Target(document, fragment)
+        # A project template has files whose very names hold expressions, so the path is tried first.
         if "{" in path and _TEMPLATE.search(path) and self._is_absent(document, path):
             return TEMPLATE
+        if path.endswith(".html") and self._is_absent(document, path) and self._has_title_block(document):
+            return Unknown("its title block shows that pandoc or rustdoc builds the page, at an unknown address")
         if path.startswith("/"):
             return self._from_root(path, fragment)
         target = self.snapshot.frame.join(document.rpartition("/")[0], path)
@@ -108,9 +111,12 @@ class Site:
         return name in anchors or name.lower() in anchors or name in ("readme", "readme-ov-file")
 
     def _is_absent(self, document: str, path: str) -> bool:
-        """A project template has files whose very names hold expressions."""
         target = self.snapshot.frame.join("" if path.startswith("/") else document.rpartition("/")[0], path)
         return target is None or self.snapshot.find(target).kind == "absent"
+
+    def _has_title_block(self, document: str) -> bool:
+        is_markdown = self.dialect(document) == "markdown" and self.snapshot.is_file(document)
+        return is_markdown and "".join(self.project.lines(document)[:1]).startswith("% ")
 
     def _from_root(self, path: str, fragment: str) -> Resolution:
         """GitHub starts at the top of the repository. In a nested project, its own root is tried first."""

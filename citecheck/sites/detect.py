@@ -8,15 +8,17 @@ from functools import cached_property
 from importlib import import_module
 from typing import NamedTuple
 
+from citecheck.document import Reference
 from citecheck.errors import CitecheckError
 from citecheck.project import Project
-from citecheck.sites.base import Resolution, Site
+from citecheck.sites.base import Resolution, Site, Target, Unknown
 from citecheck.sites.markers import MODELLED, UNMODELLED
 from citecheck.sites.paths import below, folder_of, joined
 from citecheck.sites.reading import ConfigError
 
 _GENERATORS = dict.fromkeys(UNMODELLED, "unknown") | {name: one for one, names in MODELLED.items() for name in names}
 _DOCUMENTS = (".rst", ".md", ".txt", ".ipynb")
+_WHOLE_VIEWS = ("work tree", "folder without git")
 # Where the pages are taken to be when the configuration cannot be read.
 _USUAL_FOLDERS = {"mkdocs": "docs", "docusaurus": "docs", "hugo": "content", "mdbook": "src"}
 
@@ -41,6 +43,20 @@ class Sites:
             self._owners[document] = self._owner(document)
         return self._owners[document]
 
+    def resolve(self, document: str, site: Site, reference: Reference) -> tuple[Site, Resolution]:
+        """As the document's site resolves it, or else as `remap` does. With the site whose anchors hold there."""
+        found = site.resolve(document, reference)
+        if not self._project.settings.remap or reference.kind != "link":
+            return site, found
+        if isinstance(found, Target) and self._project.snapshot.find(found.path).kind != "absent":
+            return site, found
+        from citecheck.sites.remap import remap_relative
+
+        remapped = self.remapped(reference.target)
+        if not remapped and isinstance(found, Unknown):
+            remapped = remap_relative(site, document, reference.target)
+        return remapped or (site, found)
+
     def remapped(self, url: str) -> tuple[Site, Resolution] | None:
         """Where the `remap` setting sends a URL or a route, and the site whose anchors hold there."""
         if not self._project.settings.remap:
@@ -52,7 +68,8 @@ class Sites:
     def _override(self, entry: tuple[str, str]) -> tuple[str, str]:
         snapshot = self._project.snapshot
         folder = snapshot.frame.join("", entry[0])
-        if folder is None or snapshot.find(folder).kind != "folder":
+        # An earlier commit, or a partial one, may rightly lack the folder.
+        if folder is None or (snapshot.source in _WHOLE_VIEWS and snapshot.find(folder).kind != "folder"):
             where = self._project.settings.file
             raise CitecheckError(f"{where}: `sites` names {entry[0]}, which is not a folder in the repository.")
         return folder, entry[1]

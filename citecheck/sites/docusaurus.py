@@ -99,6 +99,11 @@ class Docusaurus(GeneratedSite):
                     return found
         return None
 
+    def likely_source(self, document: str, path: str) -> str | None:
+        name = path.removeprefix("./")
+        source = joined(folder_of(document), f"{name}.{extension(document)}")
+        return None if "/" in name or "." in name or self.snapshot.is_file(source) else source
+
     def explain_absent(self, document: str, route: str) -> Unknown | None:
         if is_markdown(route):
             return None

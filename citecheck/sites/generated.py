@@ -13,6 +13,7 @@ from citecheck.project import Project
 from citecheck.sites.base import OUTSIDE, Missing, Resolution, Site, Target, Unknown, split_link
 from citecheck.sites.hosting import Hosting
 from citecheck.sites.paths import below, folder_of, is_markdown, joined, page_key
+from citecheck.sites.similar import similar
 from citecheck.text import composed
 
 NEIGHBOUR = Unknown("it leads to a neighbouring site; `remap` can say where that site's files are")
@@ -42,6 +43,10 @@ class GeneratedSite(Site):
 
     def find_source(self, document: str, path: str) -> str | None:
         """The file that a link names, where the generator takes names of files besides the one beside the page."""
+        return None
+
+    def likely_source(self, document: str, path: str) -> str | None:
+        """The absent file that a relative route stands for, where that is plain. Its rename can then be followed."""
         return None
 
     def explain_absent(self, document: str, route: str) -> Unknown | None:
@@ -152,11 +157,14 @@ class GeneratedSite(Site):
         return (not self.snapshot.is_file(path) and self.explain_unwritten(path)) or Target(path)
 
     def no_page(self, route: str) -> Missing:
-        name = page_key(route).rpartition("/")[2].lower()
-        near = self._by_last_name.get(name) or self._by_last_name.get(name.partition(".")[0])
-        hint = f"Did you mean {near}?" if near else "Correct the link. If another site serves it, say so under `remap`."
+        folder, _, name = page_key(route).rpartition("/")
+        near = self._by_last_name.get(name.lower()) or self._by_last_name.get(name.lower().partition(".")[0])
+        near = near or similar(self.project.cache, page_key(route), self._by_folder.get(folder, ()))
+        hint = "Correct the link. If another site serves it, say so under `remap`."
         return Missing(
-            "missing-file", f"The {self.name} site has no page or file at /{joined(self.base or '', route)}", hint
+            "missing-file",
+            f"The {self.name} site has nothing at /{joined(self.base or '', route)}.",
+            f"Did you mean /{joined(self.base or '', near)}?" if near else hint,
         )
 
     def _is_ours(self, page: str) -> bool:
@@ -187,7 +195,8 @@ class GeneratedSite(Site):
         is_file = extension(path) not in ("", "html") and not path.endswith("/")
         if beside is not None and not is_absolute and (is_file or _BARE_HOST.match(path)):
             return Target(beside, fragment)
-        return self.no_page(route or "")
+        likely = None if is_absolute else self.likely_source(document, path)
+        return Target(likely, fragment) if likely else self.no_page(route or "")
 
     def _why_unknown(self, document: str, route: str | None, beside: str | None) -> Unknown | None:
         if route is None:
@@ -243,8 +252,14 @@ class GeneratedSite(Site):
 
     @cached_property
     def _by_last_name(self) -> dict[str, str]:
-        base = self.base or ""
-        return {key.rpartition("/")[2].lower(): f"/{joined(base, key)}" for key in sorted(self.routes, key=len)[::-1]}
+        return {key.rpartition("/")[2].lower(): key for key in sorted(self.routes, key=len, reverse=True)}
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for key in self.routes:
+            found.setdefault(folder_of(key), []).append(key)
+        return found
 
     @cached_property
     def _hosting(self) -> Hosting:

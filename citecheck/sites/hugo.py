@@ -15,7 +15,7 @@ from citecheck.sites.base import Missing, Resolution, Site, Target, Unknown, spl
 from citecheck.sites.generated import GeneratedSite
 from citecheck.sites.hugo_config import read_settings
 from citecheck.sites.hugo_content import CONTENT_FORMATS, UNKNOWN_PART, Content, Mount, Place, logical_path
-from citecheck.sites.paths import below, folder_of, is_markdown, joined, page_key
+from citecheck.sites.paths import below, folder_of, is_markdown, joined, page_key, stem
 from citecheck.sites.unknown import Unmodelled
 
 _BUILT = re.compile(r"(?:^|/)(?:index\.(?:xml|json)|sitemap\.xml|robots\.txt|404\.html|page/\d+)\Z")
@@ -118,6 +118,9 @@ class Hugo(GeneratedSite):
                 return Unknown(f"`{reference.note}` decides where it leads")
         if unknown := self.explain_absent(document, logical_path(path)):
             return unknown
+        beside = self.path_to(folder_of(document), path)
+        if is_markdown(path) and not path.startswith("/") and beside and not self.snapshot.is_file(beside):
+            return Target(beside, fragment)
         hint = "Give the page's path from this one, or from the content folder with a leading slash."
         return Missing("missing-file", f"The Hugo site has no page {path}.", hint)
 
@@ -133,9 +136,9 @@ class Hugo(GeneratedSite):
         """As `.GetPage` finds it: from the page, from its folder, from the top, or by its name alone."""
         place = self._content.place_of(document) or Place(self._content.default_language, "")
         language = language.lower() or place.language
-        if self._content.languages.intersection(path.lower().rsplit(".", 2)[1:2]):
-            name, language, suffix = path.lower().rsplit(".", 2) if path.count(".") > 1 else (path, language, "md")
-            path = f"{name}.{suffix}"
+        name, _, code = stem(path).rpartition(".")
+        if name and code.lower() in self._content.languages and is_markdown(path):
+            path, language = f"{name}.md", code.lower()
         starts = [""] if path.startswith("/") else [folder_of(place.path), folder_of(place.logical), ""]
         for start in starts:
             logical = logical_path(posixpath.normpath(f"/{joined(start, path.lstrip('/'))}"))

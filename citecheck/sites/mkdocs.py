@@ -26,6 +26,7 @@ _BUILT = re.compile(
     r"(?:404\.html|sitemap\.xml(?:\.gz)?|objects\.inv|feed_\w+\.\w+|llms(?:-full)?\.txt|assets/images/favicon\.png)\Z"
     r"|search/|assets/(?:javascripts|stylesheets|images/social)/"
 )
+_HOOKED = Unknown("a comment in the page names it, which a hook may expand")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 _LABEL = re.compile(r"^[ \t]*+(\[[^\[\]\n]++\]):", re.MULTILINE)
 
@@ -46,6 +47,7 @@ class MkDocs(GeneratedSite):
             self._features = {name: {} for name in _WHEN_UNCONFIGURED}
             docs = docs if docs in self.snapshot.folders else self.folder
         self._docs = docs
+        self._labels_by_path: dict[str, set[str]] = {}
         # A translation that inherits its configuration commonly takes the original's files too.
         inherited = (self.path_to(parent, docs_dir) for parent in settings["parents"])
         self._sources = [docs, *filter(None, inherited)]
@@ -150,7 +152,13 @@ class MkDocs(GeneratedSite):
                     return Missing("missing-anchor", f"{found.path} has no snippet section `{part}`.", hint)
         return found
 
+    def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
+        found = super().has_anchor(page, fragment)
+        return _HOOKED if found is False and self._is_commented(page, fragment.lstrip("+")) else found
+
     def resolve_undefined(self, document: str, reference: Reference) -> Resolution:
+        if self._is_commented(document, reference.target[1:-1]):
+            return _HOOKED
         appended = self._features.get("snippets", {}).get("auto_append", ())
         shared = [self.first_file(self._snippet_folders, name) for name in appended]
         for path in (*filter(None, shared), *self.read_together(document)):
@@ -161,6 +169,9 @@ class MkDocs(GeneratedSite):
                 return Target(page)
             return Unknown("it may name a generated API page")
         return super().resolve_undefined(document, reference)
+
+    def _is_commented(self, page: str, name: str) -> bool:
+        return name in self.project.document(page, self.dialect(page)).facts.get("commented", ())
 
     def _folders(self, feature: str, key: str) -> list[str]:
         """Those that a setting names. They start where MkDocs is run: beside mkdocs.yml, or else at the root."""
@@ -183,10 +194,6 @@ class MkDocs(GeneratedSite):
             with suppress(UnreadableError):
                 self._labels_by_path[path] = {label.casefold() for label in _LABEL.findall(self.project.text(path))}
         return self._labels_by_path[path]
-
-    @cached_property
-    def _labels_by_path(self) -> dict[str, set[str]]:
-        return {}
 
     @cached_property
     def _snippet_folders(self) -> list[str]:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from citecheck.project import Project
 from citecheck.sites.base import OUTSIDE, Resolution, Site, Target, Unknown, split_link
 from citecheck.sites.generated import GeneratedSite
-from citecheck.sites.paths import joined, page_key
+from citecheck.sites.paths import below, folder_of, joined, page_key, stem
+from citecheck.sites.unknown import Unmodelled
 
 _PAGES = (".md", ".mdx", ".markdown", ".rst", ".ipynb", ".html")
 _INDEXES = ("index", "_index", "README")
@@ -26,13 +27,31 @@ def remap(project: Project, destination: str, site_of: Callable[[str], Site]) ->
     if snapshot.find(folder).kind == "absent":
         return site_of(""), Unknown(f"`remap` sends it to {local}, which is not in the repository")
     owner = site_of(joined(folder, "index.md"))
-    found = _file_for(project, path, fragment)
+    places = (path, *(joined(folder, static, rest.strip("/")) for static in ("public", "static")))
+    found = next(filter(None, (_file_for(project, place, fragment) for place in places)), None)
     if isinstance(owner, GeneratedSite) and not snapshot.is_file(path):
         start = "" if folder == owner.folder else page_key(owner.route_of(joined(folder, owner.index_page)))
         route = joined(start, rest.strip("/"))
         found = owner.serve(route, fragment) or found or owner.explain_absent(joined(folder, "index.md"), route)
     found = found or Target(path, fragment)
     return site_of(found.path) if isinstance(found, Target) else owner, found
+
+
+def remap_relative(site: Site, document: str, destination: str) -> tuple[Site, Resolution] | None:
+    """Routes in a remapped folder follow its files, so that holds for relative ones too."""
+    project, frame = site.project, site.snapshot.frame
+    path, fragment = split_link(destination)
+    if not isinstance(site, Unmodelled) or path.startswith(("/", "@", "~")):
+        return None
+    for folder in (frame.join("", local) for local in project.settings.remap.values()):
+        if folder is not None and below(document, folder):
+            # It is not known whether the page's own address ends in a slash.
+            paths = (frame.join(start, path) for start in (folder_of(document), stem(document)))
+            inside = [one for one in paths if one is not None and below(one, folder) is not None]
+            found = next(filter(None, (_file_for(project, one, fragment) for one in inside)), None)
+            if inside:
+                return site, found or Target(inside[0], fragment)
+    return None
 
 
 def _file_for(project: Project, path: str, fragment: str) -> Resolution | None:

@@ -59,17 +59,12 @@ class Unmodelled(Site):
         names_file = is_markdown(path) or reference.kind in ("include", "embed") or re.match(r"L\d", fragment)
         if not names_file or path.startswith(("/", "@", "~")) or reference.kind == "argument":
             return self._routes
-        folder = folder_of(document)
-        while (
-            folder != self._folder
-            and below(folder := folder_of(folder), self._folder) is not None
-            and folder_of(document)
-        ):
-            if self.snapshot.is_file(joined(folder, path)):  # Some generators start every link at the top.
-                return self._routes
-            if not folder:
-                break
-        return found
+        # Some generators start every link at the top of the site, wherever in its folder that is.
+        parts = folder_of(document).split("/")
+        starts = ("/".join(parts[:depth]) for depth in range(len(parts)))
+        tops = (start for start in starts if below(start, self._folder) is not None)
+        is_from_top = not path.startswith(".") and any(self.snapshot.is_file(joined(top, path)) for top in tops)
+        return self._routes if is_from_top else found
 
     def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
         found = super().has_anchor(page, fragment)
@@ -88,18 +83,17 @@ class _Application(Unmodelled):
 class _RootJekyll(Unmodelled):
     """Many repositories have a _config.yml only for a theme. Their plain documents are still read on GitHub."""
 
+    def __init__(self, project: Project, folder: str, generator: str) -> None:
+        super().__init__(project, folder, generator)
+        self._owned: dict[str, bool] = {}
+
     def owns(self, document: str) -> bool:
         if document not in self._owned:
             self._owned[document] = False
             with suppress(UnreadableError):
-                self._owned[document] = not document.startswith(".") and bool(
-                    _JEKYLL_PAGE.search(self.project.text(document))
-                )
+                is_page = _JEKYLL_PAGE.search(self.project.text(document))
+                self._owned[document] = bool(is_page) and not document.startswith(".")
         return self._owned[document]
-
-    def __init__(self, project: Project, folder: str, generator: str) -> None:
-        super().__init__(project, folder, generator)
-        self._owned: dict[str, bool] = {}
 
 
 class StrayMdx(Unmodelled):
