@@ -4,7 +4,7 @@ import argparse
 import os
 from collections.abc import Container
 
-from citecheck.cli.terminal import emit, new_sheet, show
+from citecheck.cli.terminal import complain, emit, new_sheet, show
 from citecheck.errors import CitecheckError
 from citecheck.model import Report
 from citecheck.repo.files import write_atomically
@@ -12,27 +12,54 @@ from citecheck.report.formats import FORMATS, render
 from citecheck.report.layout import Sheet
 from citecheck.report.text import draw_report
 
+_JOB_SUMMARY_BYTES = 1_000_000  # GitHub drops a step's summary that is over 1 MiB.
+
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
     parser.add_argument("--output", metavar="FILE", help="write that format to FILE, and still print the text")
+    add_verbosity_options(parser)
+
+
+def add_verbosity_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="only what blocks; one line if nothing does")
     parser.add_argument("-v", "--verbose", action="store_true", help="also notes, and what was not checked")
 
 
 def deliver(report: Report, arguments: argparse.Namespace, focus: Container[str] | None = None) -> None:
-    verbosity = 1 if arguments.verbose else -1 if arguments.quiet else 0
     to_file = arguments.output not in (None, "-")
     if arguments.format == "text" or to_file:
-        sheet = new_sheet()
-        draw_report(sheet, report, verbosity, focus)
-        show(sheet, arguments.color)
+        show_report(report, arguments, focus)
     else:
         emit(render(report, arguments.format), as_utf8=True)
     if to_file:
         if arguments.format == "text":
-            draw_report(sheet := Sheet(), report, verbosity, focus)
+            draw_report(sheet := Sheet(), report, _verbosity(arguments), focus)
         _write(arguments.output, sheet.plain() if arguments.format == "text" else render(report, arguments.format))
+    if arguments.format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        _append_job_summary(summary, report)
+
+
+def show_report(report: Report, arguments: argparse.Namespace, focus: Container[str] | None = None) -> None:
+    sheet = new_sheet()
+    draw_report(sheet, report, _verbosity(arguments), focus)
+    show(sheet, arguments.color)
+
+
+def _verbosity(arguments: argparse.Namespace) -> int:
+    return 1 if arguments.verbose else -1 if arguments.quiet else 0
+
+
+def _append_job_summary(path: str, report: Report) -> None:
+    """The summary is a courtesy: failing to write it must not change the verdict."""
+    from citecheck.report.markdown_format import render as render_markdown
+
+    try:
+        with open(path, "ab") as summary:
+            summary.write(b"\n" * bool(summary.tell()))
+            summary.write(render_markdown(report, _JOB_SUMMARY_BYTES - summary.tell()).encode())
+    except OSError as error:
+        complain(f"the job summary could not be written to {path} ({error.strerror}).")
 
 
 def _write(path: str, text: str) -> None:

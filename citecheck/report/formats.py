@@ -4,7 +4,7 @@ from importlib import import_module
 
 from citecheck.model import Report
 
-_MODULES = {"json": "json_format"}
+_MODULES = {name: f"{name}_format" for name in ("json", "github", "sarif", "junit", "gitlab", "markdown")}
 FORMATS = ("text", *_MODULES)
 
 
