@@ -1,0 +1,71 @@
+"""Read what earlier steps left under citations/. Another program may have written it, so all of it is redacted."""
+
+from typing import NamedTuple
+
+from citecheck.checks.url_status import settle
+from citecheck.document import WebLink
+from citecheck.stage.codec import Json, parse_json
+from citecheck.stage.originals import inspect_listed, relisted
+from citecheck.stage.pool import Verdict
+from citecheck.stage.run import Run
+from citecheck.stage.schema import FoundBy, UrlMap, conforming, schema_error
+from citecheck.stores.jsonl import Row
+from citecheck.stores.record_schema import RecordRow
+from citecheck.stores.records import RECORDS, Records, index_rows, redact_row
+
+
+class Extracted(NamedTuple):
+    original: str
+    link: WebLink  # Its place is the line of extracted-urls.txt.
+
+
+def read_extracted(run: Run) -> list[Extracted]:
+    name, found = run.files.extracted, []
+    for number, line in _lines(run.read(name, "Run `--step extract` first.")):
+        if not line.lower().startswith(("http:", "https:")):
+            raise schema_error(name, "the line", "should be an http or https URL", number)
+        url, normalized, flaw, has_secret = inspect_listed(line)
+        found.append(Extracted(relisted(line), WebLink(url, normalized, number, 1, 0, flaw, has_secret)))
+    return found
+
+
+def read_url_map(run: Run) -> list[tuple[str, str]]:
+    """Each normalised URL with one of its originals."""
+    value = run.read_json(run.files.url_map, UrlMap, "Run `--step normalize` first.")
+    if value["run_id"] != run.id:
+        raise schema_error(run.files.url_map, "$.run_id", "is not the manifest's. Run `--step normalize` again")
+    # Normalised afresh, as the gate does, or another program's sort order could part a URL from its record.
+    originals = (relisted(item["url_original"].strip()) for item in value["items"])
+    return [(inspect_listed(original).normalized, original) for original in originals]
+
+
+def read_found_by(run: Run) -> list[Json]:
+    items = run.read_json(run.files.found_by, FoundBy)["items"] if run.has(run.files.found_by) else []
+    return [redact_row(item) | {"url_original": relisted(item["url_original"].strip())} for item in items]
+
+
+def read_citations(run: Run) -> list[Row]:
+    """One record for each URL, in order."""
+    name = run.files.records
+    rows: dict[str, Row] = {}
+    for number, line in _lines(run.read(name, "Run `--step validate` first.")):
+        row = conforming(parse_json(line, name, number), RecordRow, name, number)
+        if rows.setdefault(row["normalized_url"], row).get("status") != row.get("status"):
+            raise schema_error(name, "$.normalized_url", "is that of an earlier line with another status", number)
+    return [{"schema_version": RECORDS.version} | redact_row(rows[url]) for url in sorted(rows)]
+
+
+def judge(originals: dict[str, list[str]], records: Records) -> dict[str, Verdict]:
+    verdicts = {}
+    for url, spellings in originals.items():
+        record = records.get(url)
+        verdicts[url] = Verdict(*settle((inspect_listed(line).flaw for line in spellings), record), record or {})
+    return verdicts
+
+
+def indexed(rows: list[Row]) -> Records:
+    return Records(index_rows(rows))
+
+
+def _lines(text: str) -> list[tuple[int, str]]:
+    return [(number, line) for number, raw in enumerate(text.split("\n"), 1) if (line := raw.strip())]

@@ -1,0 +1,66 @@
+"""The usual report, for a run whose gate has been judged."""
+
+from collections import Counter
+from dataclasses import replace
+
+from citecheck.checks.excerpts import with_excerpts
+from citecheck.checks.url_findings import url_findings
+from citecheck.document import WebLink
+from citecheck.model import CitedUrl, Finding, Report, Tally
+from citecheck.stage.steps import Judgement, Steps
+from citecheck.text import plural
+
+_REPLACE = "Replace or remove the source, then run the stage again."
+_HINTS = {  # The check's own hints speak of a repository's records and settings, which a run does not have.
+    "url-unrecorded": "Add each to the fixture file, or run the stage with --online.",
+    "url-invalid": _REPLACE,
+    "url-mismatch": _REPLACE,
+    "url-blocked": "Try again later with --online, or replace the source.",
+}
+
+
+def run_report(steps: Steps, judgement: Judgement, mode: str, notices: list[str]) -> Report:
+    gate, waves = judgement.gate, steps.waves
+    places: dict[str, list[tuple[str, WebLink]]] = {url: [] for url in judgement.verdicts}
+    for _, page, sources in waves.reports:
+        for link in sources:
+            places.get(link.normalized, []).append((page.path, link))
+    only_listed = [link for _, link in judgement.extracted if not places[link.normalized]]
+    for link in only_listed:
+        places[link.normalized].append((steps.run.files.extracted, link))
+    urls = [CitedUrl(url, status, reason, places[url]) for url, (status, reason, _) in judgement.verdicts.items()]
+
+    found = [_for_a_run(finding, gate.passed) for finding in url_findings(waves.project, urls, judgement.records, gate)]
+    found.sort(key=lambda finding: (finding.path, finding.line, finding.column, finding.rule))
+    if unextracted := sum(link.normalized not in places for _, _, sources in waves.reports for link in sources):
+        notices = [*notices, f"The waves cite {plural(unextracted, 'URL')} that the extract step has not seen."]
+    if waves.left_out:
+        notices = [*notices, f"Gate C leaves out {plural(len(waves.left_out), 'URL')} under `Sources`; -v says why."]
+    return Report(
+        passed=gate.passed,
+        findings=tuple(with_excerpts(waves.project, [report.page for report in waves.reports], found)),
+        gate=gate,
+        urls=tuple(urls),
+        documents=tuple(_tallies(steps, judgement, len(only_listed))),
+        unchecked=tuple(waves.left_out),
+        skipped=tuple(waves.skipped),
+        notices=tuple(notices),
+        root=steps.run.root,
+        mode=f"{mode}, research run {steps.run.id}",
+        is_run=True,
+    )
+
+
+def _for_a_run(finding: Finding, passed: bool) -> Finding:
+    """Gate C alone decides, so nothing is an error while it holds."""
+    severity = "warning" if passed and finding.severity == "error" else finding.severity
+    return replace(finding, severity=severity, hint=_HINTS.get(finding.rule, finding.hint), fix=None)
+
+
+def _tallies(steps: Steps, judgement: Judgement, only_listed: int) -> list[Tally]:
+    left_out = Counter(item.path for item in steps.waves.left_out)
+    tallies = []
+    for _, (path, _, _), sources in steps.waves.reports:
+        unextracted = sum(link.normalized not in judgement.verdicts for link in sources)
+        tallies.append(Tally(path, len(sources) + left_out[path], unextracted + left_out[path], 0, 0))
+    return tallies + [Tally(steps.run.files.extracted, only_listed, 0, 0, 0)] * bool(only_listed)
