@@ -1,0 +1,57 @@
+# Add to .gitlab-ci.yml. The first job is the offline gate, on each change. The other two run on a pipeline
+# schedule, and need RECORDS_TOKEN: a masked variable that holds an access token with write_repository.
+.citecheck:
+  image: python:3.12 # Not -slim, which has no git.
+  variables:
+    GIT_DEPTH: "0" # Line citations are compared with what they first cited.
+  before_script:
+    - pip install --quiet git+https://github.com/OWNER/citecheck@v0.1.0
+
+citecheck:
+  extends: .citecheck
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - citecheck --format junit --output citecheck-junit.xml > /dev/null || [ $? -eq 1 ]
+    - citecheck --format gitlab --output citecheck-quality.json --color always
+  artifacts:
+    when: always
+    reports:
+      codequality: citecheck-quality.json
+      junit: citecheck-junit.xml
+
+citecheck-verify:
+  extends: .citecheck
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+  parallel: 4
+  script:
+    - citecheck verify --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --prune
+    - mkdir -p .citecheck citecheck-shards
+    - touch .citecheck/urls.jsonl
+    - cp .citecheck/urls.jsonl "citecheck-shards/$CI_NODE_INDEX.jsonl"
+  artifacts:
+    paths: [citecheck-shards/]
+
+citecheck-propose:
+  extends: .citecheck
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule"
+  needs: [citecheck-verify]
+  before_script: []
+  script:
+    - |
+      # Keep each line that a shard added, and each old line that no shard replaced.
+      mkdir -p .citecheck
+      touch .citecheck/urls.jsonl
+      awk 'FILENAME == ARGV[1] { old[$0]; next } { seen[$0]++ }
+           END { for (line in seen) if (!(line in old) || seen[line] >= ARGC - 2) print line }' \
+        .citecheck/urls.jsonl citecheck-shards/*.jsonl > citecheck-shards/merged
+      LC_ALL=C sort citecheck-shards/merged > .citecheck/urls.jsonl
+    - |
+      git add .citecheck/urls.jsonl
+      if git diff --cached --quiet; then exit 0; fi
+      git -c user.name=citecheck -c user.email=citecheck@example.invalid commit -m "Update citation records"
+      git push --force -o merge_request.create -o merge_request.remove_source_branch \
+        "https://citecheck:$RECORDS_TOKEN@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git" HEAD:refs/heads/citecheck/records

@@ -1,0 +1,97 @@
+"""action.yml and the recipes: valid for their platforms, and with scripts that do what they say."""
+
+import json
+import os
+import re
+import shlex
+import sys
+
+import pytest
+import yaml
+
+from citecheck import __version__
+from tests.support import CHECKOUT, Folder
+
+SCHEMAS = {
+    "github-actions": ["action.yml"],
+    "github-workflows": ["recipes/github-check.yml", "recipes/github-verify.yml"],
+    "gitlab-ci": ["recipes/gitlab-ci.yml"],
+}
+
+
+def load(name):
+    return yaml.safe_load((CHECKOUT / name).read_text())
+
+
+def step(steps, name):
+    return next(step["run"] for step in steps if step.get("name") == name)
+
+
+def bash(folder, script, **variables):
+    """With `citecheck` as this checkout's, and the shell options of both platforms."""
+    command = f'citecheck() {{ {shlex.quote(sys.executable)} -m citecheck "$@"; }}\n{script}'
+    environment = os.environ | {"PYTHONPATH": str(CHECKOUT)} | {name: str(value) for name, value in variables.items()}
+    return folder.call("bash", "-eo", "pipefail", "-c", command, env=environment)
+
+
+@pytest.mark.parametrize("schema", SCHEMAS)
+def test_the_files_fit_their_schemas(schema):
+    command = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", f"vendor.{schema}", *SCHEMAS[schema]]
+    result = Folder(CHECKOUT).call(*command)
+    assert result.status == 0, result.out
+
+
+def test_the_recipes_name_this_version():
+    texts = [path.read_text() for path in (CHECKOUT / "recipes").iterdir()]
+    assert {version for text in texts for version in re.findall(r"citecheck@v([\d.]+)", text)} == {__version__}
+
+
+def run_action(project, **inputs):
+    temporary = project.path.parent
+    runner = {"RUNNER_TEMP": temporary, "RUNNER_OS": "Linux", "GITHUB_STEP_SUMMARY": temporary / "summary"}
+    script = step(load("action.yml")["runs"]["steps"], "Check citations")
+    return bash(project, script, **runner | {"ARGS": "", "SINCE": "", "SARIF_FILE": ""} | inputs)
+
+
+def test_the_action_reports_annotates_and_fails(project):
+    result = run_action(project, SARIF_FILE="out/a b.sarif")
+    assert result.status == 1 and "short summary" in result.out and "\n::error file=docs/broken.md," in result.out
+    assert project.read("../summary").startswith("## citecheck BLOCKED")
+    assert len(json.loads(project.read("out/a b.sarif"))["runs"][0]["results"]) == 2
+
+
+def test_the_actions_arguments_are_words_and_never_code(project):
+    assert run_action(project, ARGS="README.md\n --strict").status == 0
+    result = run_action(project, ARGS="$(true) *")
+    assert result.status == 2 and "$(true): no such file" in result.err and "::" not in result.out
+
+
+def test_the_gitlab_gate_writes_both_reports(project):
+    job = load("recipes/gitlab-ci.yml")["citecheck"]
+    assert bash(project, "\n".join(job["script"])).status == 1
+    assert all("docs/broken.md" in project.read(name) for name in job["artifacts"]["reports"].values())
+
+
+MERGES = {
+    "github": step(load("recipes/github-verify.yml")["jobs"]["propose"]["steps"], "Merge the shards"),
+    "gitlab": load("recipes/gitlab-ci.yml")["citecheck-propose"]["script"][0],
+}
+
+
+@pytest.mark.parametrize("platform", MERGES)
+@pytest.mark.parametrize(
+    ("before", "shards", "after"),
+    [
+        ("a1 b1 c1", ["a2 b1 c1", "a1 b1 c1", "a1 b2 c1 d1"], "a2 b2 c1 d1"),
+        ("a1 b1", ["b1", "a1 b1"], "b1"),
+        (None, ["b1", "", "a1"], "a1 b1"),
+    ],
+)
+def test_shards_merge_to_one_line_for_each_url(folder, platform, before, shards, after):
+    def lines(words):
+        return "".join(f"{word}\n" for word in words.split())
+
+    folder.write({f"citecheck-shards/{index}.jsonl": lines(shard) for index, shard in enumerate(shards)})
+    folder.write({".citecheck/urls.jsonl": lines(before)} if before else {})
+    assert bash(folder, MERGES[platform]).status == 0
+    assert folder.read(".citecheck/urls.jsonl") == lines(after)
