@@ -67,8 +67,8 @@ def parse(data: bytes, store: Store) -> dict[Key, Row]:
 
 
 def newest(rows: Iterable[Row], stamp: str) -> Row:
-    """Ties are broken by content, so that the order of lines never matters."""
-    return max(rows, key=lambda row: (seconds(row.get(stamp)), json.dumps(row, sort_keys=True)))
+    """Of equally new rows, the one that says more. Content breaks a tie, so the order of lines never matters."""
+    return max(rows, key=lambda row: (seconds(row.get(stamp)), len(row), json.dumps(row, sort_keys=True)))
 
 
 def update(root: str, store: Store, change: Callable[[dict[Key, Row]], object]) -> bool:
