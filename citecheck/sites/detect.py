@@ -87,6 +87,8 @@ class Sites:
         for config in configs:
             if (site := self._load(config)) and site.owns(document):
                 return site
+        if document.lower().endswith((".html", ".htm")):
+            return self._static_html
         return self._stray_mdx if document.lower().endswith(".mdx") else self.github
 
     def _load(self, config: _Config) -> Site | None:
@@ -115,6 +117,12 @@ class Sites:
                 ),
             )
         return self._nearest_first[folder]
+
+    @cached_property
+    def _static_html(self) -> Site:
+        from citecheck.sites.static_html import StaticHtml
+
+        return StaticHtml(self._project)
 
     @cached_property
     def _stray_mdx(self) -> Site:
