@@ -21,7 +21,7 @@ def write_artifacts(project: Project, report: Report, fixtures: str | None, fold
     places = {place for url in report.urls for place in url.occurrences}
     items = [
         item
-        for page in scan_project(project).whole_pages
+        for page in scan_project(project, fixtures).whole_pages
         for item in pool.occurrences(project, page, [x for x in page.document.links if (page.path, x) in places])
     ]
     found = pool.found_by(_RUN_ID, items)
