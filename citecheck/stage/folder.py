@@ -60,7 +60,7 @@ class Folder:
                 try:
                     write_atomically(draft, encoded(text))
                 except CitecheckError as error:
-                    raise StageError("WRITE_FAILED", str(error).replace(draft, name), file=name) from None
+                    raise StageError("WRITE_FAILED", str(error).replace(draft, path), file=name) from None
                 with suppress(FileNotFoundError):
                     shutil.copymode(path, draft)
             for name, draft in drafts.items():
