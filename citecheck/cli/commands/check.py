@@ -27,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-gate", action="store_true", help="do not judge URLs or Gate C")
     parser.add_argument("--allow-no-urls", action="store_true", help="let Gate C pass when no URL is cited")
     parser.add_argument("--fixtures", metavar="FILE", help="take URL statuses from this JSON file")
+    parser.add_argument("--artifacts", metavar="DIR", help="also write the citation files and Gate C's result here")
     add_output_options(parser)
     add_common_options(parser)
 
@@ -40,6 +41,10 @@ def run(arguments: argparse.Namespace) -> int:
         use_cache=not arguments.no_cache,
     ) as project:
         report = run_check(project, options)
+        if arguments.artifacts:
+            from citecheck.stage.artifacts import write_artifacts
+
+            write_artifacts(project, report, arguments.fixtures, arguments.artifacts)
         # A hook speaks of warnings only in the documents being committed, or old ones would drown the new.
         is_hook = arguments.quiet and (arguments.staged or arguments.tracked)
         focus = staged_changes(project.snapshot) if is_hook and report.findings else None
