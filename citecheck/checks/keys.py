@@ -58,6 +58,8 @@ def _key_problem(
         return Unknown("no bibliography is named: set `bibliography`")
     if shelf.unread:
         return Unknown(f"the keys of {shelf.unread} could not all be read")
+    if is_role and any(key[index:] in shelf.keys for index, mark in enumerate(key[:50], 1) if mark in "-_:"):
+        return Unknown("it may start with the `:keyprefix:` of a bibliography directive")
     near = suggest and similar(project.cache, key, shelf.keys)
     hint = f"Did you mean {near}?" if near else "Add the entry, or correct the key."
     return Missing("undefined-reference", f"The key {key} is not in {' or '.join(shelf.names)}.", hint)

@@ -23,6 +23,7 @@ _ROLES = {
 }
 _COMMENT = re.compile(r"^[ \t]*+%++(.*)", re.MULTILINE)
 _OPENING = re.compile(r"@\w*+[ \t]*+[{(]\s*+([^\s,={}]*+)")
+_OVERRUN = re.compile(r"(?!\A)@\w*+[ \t]*+\Z")  # A failed block can end with the start of the next.
 _LOST_ENTRY = re.compile(r"(?im)^[ \t]*+(@(?!comment)[a-z]++)\s*+[{(]?\s*+([^\s,={}]*+),")
 _BARE = re.compile(r"""[^\s"#{}=]++""")
 _ESCAPED = re.compile(r"\{?\\(?:text(underscore|less|greater)\b ?|([_%&#$~]))(?:\{\})?\}?")
@@ -38,8 +39,9 @@ def scan(found: Collector, options: str) -> None:
     entries: list[Entry] = []
     spans, position = [], 0
     for block in Splitter(text).split().blocks:
-        start = max(text.find(block.raw or "", position), position)
-        position = start + len(block.raw or "")
+        raw = _OVERRUN.sub("", block.raw or "") if isinstance(block, model.ParsingFailedBlock) else block.raw or ""
+        start = max(text.find(raw, position), position)
+        position = start + len(raw)
         if isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
             block = block.ignore_error_block  # A repeated key or field, which still says what it cites.
         if isinstance(block, model.String):

@@ -70,6 +70,7 @@ def is_same_reference(between: str) -> bool:
 def _plain(text: str) -> str:
     text = re.sub(r"</?(?:i|em|cite)>", "*", re.sub(r"</?(?:b|strong)>", "**", text))
     text = re.sub(r"<[^<>]*+(?:>|\Z)", "", text.replace("<q>", "“").replace("</q>", "”"))
+    text = re.sub(r'(?<!`)`(?=["“])', "", text)  # A link in reStructuredText.
     return " ".join(decode_entities(re.sub(r"\n[ \t>]*+", " ", text)).split())
 
 

@@ -28,6 +28,8 @@ def _is_bracketed(text: str, start: int, end: int) -> bool:
     opening = text.rfind("[", max(start - _REACH, 0), start)
     if opening < 0 or text[opening - 1 : opening] == "\\":
         return False
+    if text.startswith("=", end) or "/" in text[max(opening - 30, 0) : opening].rpartition(" ")[2]:
+        return False  # An XPath, such as //a[@href].
     return _TO_CLOSING.match(text, opening + 1, end + _REACH) is not None and "]" not in text[opening:start]
 
 

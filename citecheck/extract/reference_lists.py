@@ -11,7 +11,7 @@ from citecheck.extract.works import Mention, add_claims, shortened
 from citecheck.urls.identifiers import Identifier
 
 _LONGEST_ENTRY = 1000
-_MARKER = r"(?:[-*+•][ \t]|\d{1,4}[.)][ \t]|(?:\.\. )?\\?\[[^\[\]\s]{1,40}\](?::|[ \t]))"
+_MARKER = r"(?:[-*+•][ \t]|\d{1,3}[.)][ \t]|(?:\.\. )?\\?\[[^\[\]\s]{1,40}\](?::|[ \t]))"
 _BOUNDARY = rf"\n[ \t>]*+(?:\n|(?={_MARKER}|[#|]))|<(?:li|p|dd|td|br)\b[^<>]{{0,200}}>|</(?:li|p|dd|td)>"
 _HEADING = (
     r"(?m)^(?:#{1,6} +(?:[\d.]+ +)?(?:References|Bibliography)[ #]*$"

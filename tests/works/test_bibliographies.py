@@ -179,3 +179,8 @@ def test_no_secret_reaches_the_report_or_the_cache(repo):
     result = repo.record({URL: valid()}).run("-v")
     cache = "".join(path.read_text() for path in (repo.path / ".git/citecheck").iterdir())
     assert "work-mismatch" in result.out and "hunter2" not in result.out + cache
+
+
+def test_faults_that_run_into_each_other_keep_their_places():
+    document = extract("*@a(@string{@string{", "bibtex")
+    assert [reference.column for reference in document.references] == [2, 5, 13]

@@ -23,6 +23,7 @@ def undefined(folder, *flags):
         ("[@a][@Moss]", ["a", "Moss"]),
         ("@lost wrote to [ada@example.com], \\[@lost], `[@lost]`, [a] @lost [b]", []),
         ("[@user](https://example.com) and [@other]\n\n[@other]: https://example.com", []),
+        ("Select //a[@href] or a[@id='x'].", []),
         ("[@fig-roof] and [@tbl:slates]", []),
     ],
 )
