@@ -10,3 +10,14 @@
   verbose: true  # Or pre-commit would hide warnings.
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
+
+- id: citecheck-fix
+  name: citecheck (fix)
+  description: Renumber citations whose lines moved and follow renames, then check. Use it in place of citecheck.
+  entry: citecheck check --tracked --quiet --fix
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -7,6 +7,8 @@ arrays. Lines and columns count from 1, in characters, and point at the destinat
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+CONTINUED = "continued"  # The note on a mention that borrows its path from the citation before it.
+
 
 class Reference(NamedTuple):
     """A place that points at something other than a web page.

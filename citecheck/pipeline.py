@@ -1,13 +1,17 @@
 """The check, from a project to its report. It uses no network and no clock, and writes only to the cache."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from citecheck.checks.dismissed import Dismissed, apply_dismissals, unused_finding
 from citecheck.checks.excerpts import with_excerpts
 from citecheck.checks.exemptions import Exemptions
+from citecheck.checks.known import describe
 from citecheck.checks.local import check_local
 from citecheck.checks.notices import unread_files
-from citecheck.checks.outcome import Page
+from citecheck.checks.outcome import LocalOutcome, Page
 from citecheck.checks.pages import load_pages
 from citecheck.checks.url_findings import count_vouched, url_findings
 from citecheck.checks.url_status import cited_urls, load_records
@@ -18,6 +22,7 @@ from citecheck.gate import GateResult, evaluate_gate
 from citecheck.model import CitedUrl, Finding, Report, Skipped, Tally
 from citecheck.project import Project
 from citecheck.sites.detect import Sites
+from citecheck.stores.records import Records
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Options:
     strict: bool = False
     fixtures: str | None = None
     online: bool = False  # Only said in the report: fetching comes before the check.
+    since: str | None = None
+    thorough: bool = False  # Search all history for renames, as is worth doing before a fix.
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,14 @@ class Scan:
     skipped: list[Skipped]
 
 
+class Examination(NamedTuple):
+    """The report, and what the commands that act on it need to know."""
+
+    report: Report
+    local: LocalOutcome
+    dismissed: Dismissed
+
+
 def scan_project(project: Project, fixtures: str | None = None) -> Scan:
     paths, skipped = find_documents(project)
     if not paths:
@@ -53,42 +68,94 @@ def scan_project(project: Project, fixtures: str | None = None) -> Scan:
 
 
 def run_check(project: Project, options: Options) -> Report:
+    return examine(project, options).report
+
+
+def examine(project: Project, options: Options) -> Examination:
     scan = scan_project(project, options.fixtures)
     records = load_records(project, options.fixtures)
-    local, from_checkout = check_local(project, scan.sites, scan.pages)
-    urls = cited_urls(scan.pages, records, from_checkout)
-    urls = check_works(project, scan.pages, urls, records, local, use_records=options.gate and project.settings.gate)
-    gate = _judge_gate(project, options, urls)
-
-    found = [*scan.unreadable, *local.findings, *url_findings(project, urls, records, gate)]
-    findings = sorted(scan.exemptions.applied_to(found), key=lambda f: (f.path, f.line, f.column, f.rule))
-    unchecked = Counter(item.path for item in local.unchecked)
-    if gate.status == "off":
-        unchecked.update(
-            path
-            for url in urls
-            if not url.reason or url.occurrences[0][1].flaw == "private"
-            for path, _ in url.occurrences
-        )
-    tallies = (
-        Tally(path, len(document.references) + len(document.links), unchecked[path], scan.exemptions.counts[path], 0)
-        for path, _, document in scan.whole_pages
-    )
+    local, urls, gate, found = _find(project, options, scan, records)
+    dismissed = apply_dismissals(project, scan.exemptions.applied_to(found), gate, local.documents, local.unchecked)
+    findings = dismissed.remaining
+    if options.since:
+        findings = _since(project, options, options.since, records, findings)
+    findings += scan.exemptions.applied_to(unused_finding(row, local.documents) for row in dismissed.unused)
+    findings = sorted((_with_provenance(project, local, finding) for finding in findings), key=_place)
     report = Report(
         passed=gate.passed,
         findings=tuple(with_excerpts(project, scan.whole_pages, findings)),
         gate=gate,
         urls=tuple(urls),
-        documents=tuple(tallies),
+        documents=tuple(_tallies(scan, local, dismissed, urls if gate.status == "off" else [])),
         unchecked=tuple(sorted(local.unchecked)),
         skipped=tuple(scan.skipped),
         notices=tuple(unread_files(project)),
         root=project.root,
-        mode=f"{'online' if options.online else 'offline'}, {project.snapshot.source}",
+        mode=_mode(project, options),
         strict=options.strict,
         vouched=count_vouched(urls, records) if gate.status != "off" else 0,
     )
-    return replace(report, passed=gate.passed and not any(map(report.blocks, findings)))
+    return Examination(replace(report, passed=gate.passed and not any(map(report.blocks, findings))), local, dismissed)
+
+
+def _find(
+    project: Project, options: Options, scan: Scan, records: Records
+) -> tuple[LocalOutcome, list[CitedUrl], GateResult, list[Finding]]:
+    """Every finding, before any is exempted or dismissed."""
+    local = check_local(project, scan.sites, scan.pages, thorough=options.thorough)
+    urls = cited_urls(scan.pages, records, local.statuses)
+    urls = check_works(project, scan.pages, urls, records, local, use_records=options.gate and project.settings.gate)
+    gate = _judge_gate(project, options, urls)
+    found = [*scan.unreadable, *local.findings, *url_findings(project, urls, records, gate)]
+    return local, urls, gate, sorted(found, key=_place)
+
+
+def _place(finding: Finding) -> tuple[str, int, int, str]:
+    return finding.path, finding.line, finding.column, finding.rule
+
+
+def _since(project: Project, options: Options, base: str, records: Records, findings: list[Finding]) -> list[Finding]:
+    """The merge base is judged by today's records: a URL that died meanwhile is not the branch's doing."""
+    from citecheck.checks.since import against_inherited, merge_base
+
+    with merge_base(project, base) as earlier:
+        inherited = []
+        if findings and find_documents(earlier)[0]:
+            scan = scan_project(earlier, options.fixtures)
+            found = _find(earlier, replace(options, thorough=False), scan, records)[-1]
+            inherited = [describe(earlier, finding) for finding in scan.exemptions.applied_to(found)]
+    return against_inherited(project, findings, inherited)
+
+
+def _with_provenance(project: Project, local: LocalOutcome, finding: Finding) -> Finding:
+    """This searches history, so it is done last, for the findings that will be shown."""
+    if finding.rule != "stale-changed" or finding.severity == "note":
+        return finding
+    from citecheck.sources.provenance import provenance
+
+    cited = local.by_position[finding.path, finding.line, finding.column]
+    cited_at, changed_at = provenance(project, cited, local.baselines[cited.position])
+    when = [f"Cited {cited_at}."] * bool(cited_at) + [f"Changed {changed_at}."] * bool(changed_at)
+    return replace(finding, details=(*when, *finding.details))
+
+
+def _tallies(scan: Scan, local: LocalOutcome, dismissed: Dismissed, unjudged: list[CitedUrl]) -> Iterator[Tally]:
+    unchecked = Counter(item.path for item in local.unchecked)
+    unchecked.update(
+        path
+        for url in unjudged
+        if not url.reason or url.occurrences[0][1].flaw == "private"
+        for path, _ in url.occurrences
+    )
+    known = Counter(finding.path for finding, _ in dismissed.covered)
+    for path, _, document in scan.whole_pages:
+        citations = len(document.references) + len(document.links) - local.just_text[path]
+        yield Tally(path, citations, unchecked[path], scan.exemptions.counts[path], known[path])
+
+
+def _mode(project: Project, options: Options) -> str:
+    parts = ["online" if options.online else "offline", project.snapshot.source]
+    return ", ".join(parts + [f"since {options.since}"] * bool(options.since))
 
 
 def _judge_gate(project: Project, options: Options, urls: list[CitedUrl]) -> GateResult:

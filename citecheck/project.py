@@ -3,8 +3,9 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from contextlib import closing, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from citecheck.cache import Cache, encode, key_of, user_cache_folder
 from citecheck.config.load import load_settings
@@ -12,10 +13,14 @@ from citecheck.config.settings import Settings
 from citecheck.document import Document
 from citecheck.errors import UnreadableError
 from citecheck.extract import extract
+from citecheck.extract.surroundings import Surroundings
 from citecheck.repo.listing import View, take_snapshot
 from citecheck.repo.root import find_root, locate
 from citecheck.repo.snapshot import Snapshot
 from citecheck.text import decode, source_lines
+
+if TYPE_CHECKING:
+    from citecheck.repo.history import History
 
 
 class Project:
@@ -27,10 +32,32 @@ class Project:
         self.root = snapshot.frame.root
         self._documents: dict[tuple[str, str], Document] = {}
         self._lines: dict[str, list[str]] = {}
+        self._surroundings: dict[str, Surroundings] = {}
+
+    @cached_property
+    def history(self) -> "History | None":
+        """None without git."""
+        from citecheck.repo.history import History
+
+        return History(self.snapshot) if self.snapshot.git else None
+
+    def close(self) -> None:
+        if "history" in vars(self) and self.history:
+            self.history.close()
+        self.snapshot.close()
+
+    def relative(self, location: str) -> str:
+        """An absolute path on disk, as a path from the root."""
+        return os.path.relpath(location, self.root).replace(os.sep, "/")
 
     def text(self, path: str) -> str:
         """Raises `UnreadableError`, as do `lines` and `document`."""
         return decode(self.snapshot.read(path))
+
+    def surroundings(self, path: str) -> Surroundings:
+        if path not in self._surroundings:  # Work goes a document at a time, so one is enough to keep.
+            self._surroundings = {path: Surroundings(self.text(path))}
+        return self._surroundings[path]
 
     def lines(self, path: str) -> list[str]:
         if path not in self._lines:
@@ -65,12 +92,11 @@ def open_project(
     """The project that holds `paths` (as typed), or else the working directory."""
     located = [locate(path) for path in paths]
     root, top = find_root(located)
-    snapshot = take_snapshot(root, top, view)
-    try:
+    with closing(take_snapshot(root, top, view)) as snapshot:
         folder = os.path.join(snapshot.git.directory, "citecheck") if snapshot.git else user_cache_folder()
         cache = Cache(folder if use_cache else None, root)
         scope = [os.path.relpath(path, root).replace(os.sep, "/") for path in located]
-        yield Project(snapshot, load_settings(snapshot, cache, config), cache, () if "." in scope else scope)
+        project = Project(snapshot, load_settings(snapshot, cache, config), cache, () if "." in scope else scope)
+        with closing(project):
+            yield project
         cache.save()
-    finally:
-        snapshot.close()

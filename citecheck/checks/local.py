@@ -1,47 +1,55 @@
 """Check the citations that point into the repository."""
 
-from citecheck.checks.outcome import Outcome, Page
-from citecheck.checks.targets import Targets
+from collections.abc import Sequence
+
+from citecheck.checks.outcome import LocalOutcome, Page
+from citecheck.checks.verdicts import Judge
 from citecheck.document import Reference, WebLink
-from citecheck.model import Unchecked, finding_at
 from citecheck.project import Project
-from citecheck.sites.base import Missing, Resolution, Site, Target, Unknown
+from citecheck.sites.base import Missing
 from citecheck.sites.detect import Sites
-from citecheck.sources.webview import web_view
+from citecheck.sources.cited import Cited
+from citecheck.sources.resolve import Resolved, Resolver
+from citecheck.stores.pins import read_pins
 
 
-def check_local(project: Project, sites: Sites, pages: list[Page]) -> tuple[Outcome, dict[str, str]]:
-    """Also returns the status of each URL that the checkout settles."""
-    outcome, targets = Outcome(), Targets(project)
-    statuses: dict[str, str] = {}
+def check_local(project: Project, sites: Sites, pages: Sequence[Page], *, thorough: bool = False) -> LocalOutcome:
+    """With `thorough`, the whole history is searched for the rename behind each broken link."""
+    pins = read_pins(project.snapshot, project.cache)
+    resolver = Resolver(project, sites, {pin["path"] for pin in pins}, thorough=thorough)
+    outcome = resolve_pages(project, resolver, pages)
+    outcome.pins, outcome.documents = pins, {page.path for page in pages}
+    Judge(project, resolver, outcome).judge_all(pins)
+    return outcome
 
-    def judge(page: Page, place: Reference | WebLink, site: Site, found: Resolution) -> Missing | Unknown | None:
-        problem = targets.problem(page.path, place, site, found) if isinstance(found, Target) else found
-        if isinstance(problem, Missing):
-            outcome.findings.append(finding_at(page.path, place, *problem))
-        elif problem and isinstance(place, Reference):
-            outcome.unchecked.append(Unchecked(page.path, place.line, place.column, place.target, problem.reason))
-        return problem
 
-    view = web_view(project.settings.repository) if project.settings.repository else None
+def checkout_statuses(project: Project, sites: Sites, pages: Sequence[Page]) -> dict[str, str]:
+    """The status of each URL that the checkout settles."""
+    return resolve_pages(project, Resolver(project, sites, set(), thorough=False), pages, only_urls=True).statuses
+
+
+def resolve_pages(project: Project, resolver: Resolver, pages: Sequence[Page], only_urls: bool = False) -> LocalOutcome:
+    outcome = LocalOutcome()
+    may_be_ours = project.settings.repository or project.settings.remap
+
+    def file(page: Page, place: Reference | WebLink, resolved: Resolved) -> None:
+        if isinstance(resolved, Cited):
+            outcome.citations.append(resolved)
+        elif resolved:
+            outcome.add(page.path, place, resolved)
+
     for page in pages:
-        for reference in page.document.references:
+        for reference in () if only_urls else page.document.references:
             if reference.kind not in ("key", "work"):
-                judge(page, reference, page.site, _resolve(page, reference))
-        for link in page.document.links if view or project.settings.remap else ():
-            local = sites.remapped(link.url)
-            if not local and view and (target := view.target(link.url)):
-                local = sites.github, target._replace(path=project.snapshot.frame.from_top(target.path))
-            if local and not isinstance(local[1], Unknown):
-                problem = judge(page, link, *local)
-                is_dead = isinstance(problem, Missing) and problem.rule == "missing-file"
-                statuses[link.normalized] = "invalid" if is_dead else "valid"
-    return outcome, statuses
-
-
-def _resolve(page: Page, reference: Reference) -> Resolution:
-    if reference.kind == "unknown":
-        return Unknown(reference.note)
-    if reference.kind == "undefined":
-        return page.site.resolve_undefined(page.path, reference)
-    return page.site.resolve(page.path, reference)
+                resolved = resolver.reference(page.path, page.site, reference)
+                outcome.just_text[page.path] += resolved is None
+                file(page, reference, resolved)
+        for link in page.document.links:
+            if may_be_ours or "#L" in link.url:
+                resolved, is_settled = resolver.web_link(page.path, page.site, link)
+                file(page, link, resolved)
+                if is_settled:
+                    is_absent = isinstance(resolved, Cited) and project.snapshot.find(resolved.path).kind == "absent"
+                    is_dead = is_absent or (isinstance(resolved, Missing) and resolved.rule == "missing-file")
+                    outcome.statuses[link.normalized] = "invalid" if is_dead else "valid"
+    return outcome

@@ -4,14 +4,15 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from citecheck.document import Reference, WebLink
+from citecheck.document import Reference
 from citecheck.errors import NotFetchedError, UnreadableError
 from citecheck.project import Project
-from citecheck.sites.base import OUTSIDE, Missing, Site, Target, Unknown
+from citecheck.sites.base import OUTSIDE, Missing, Unknown
+from citecheck.sources.cited import Cited
+from citecheck.sources.sections import find_heading
 from citecheck.sources.suggest import PathSuggester, relative_link, similar
 from citecheck.text import plural, shell_word
 
-_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 _BARE_HOST = re.compile(r"(?:www\.[\w-]+\.\w+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov))(?:/|$)")
 
 
@@ -21,32 +22,31 @@ class Targets:
         self._snapshot = project.snapshot
         self._suggester = PathSuggester(project)
 
-    def problem(
-        self, document: str, place: Reference | WebLink, site: Site, target: Target
-    ) -> Missing | Unknown | None:
+    def problem(self, cited: Cited) -> Missing | Unknown | None:
         try:
-            kind, path = self._snapshot.find(target.path)
+            kind, path = self._snapshot.find(cited.path)
             if kind == "absent":
-                return self.missing_file(document, place, path)
+                return self._missing_file(cited, path)
             if kind == "loop":
-                return Missing("unreadable", f"{target.path} is a loop of symbolic links.", "Repair the link.")
+                return Missing("unreadable", f"{cited.path} is a loop of symbolic links.", "Repair the link.")
             if kind in ("outside", "opaque"):
                 return OUTSIDE if kind == "outside" else Unknown("it is in a submodule or another repository")
-            return self._fragment_problem(document, site, path, target.fragment) if target.fragment else None
+            return None if cited.selector.kind == "file" else self._part_problem(cited, path)
         except NotFetchedError as error:
             return Unknown(f"the cited file {error}")
         except UnreadableError as error:
-            return Missing("unreadable", f"{target.path} {error}.", "Repair the file, or cite it with no `#`.")
+            return Missing("unreadable", f"{cited.path} {error}.", "Repair the file, or cite the whole of it.")
 
-    def missing_file(self, document: str, place: Reference | WebLink, path: str) -> Missing:
-        message, hint = f"{path} does not exist.", "Correct the path, or remove the link."
-        written = place.target if isinstance(place, Reference) else ""
+    def _missing_file(self, cited: Cited, path: str) -> Missing:
+        message, hint = f"{path} does not exist.", "Correct the path, or remove the citation."
+        document = cited.document
+        written = cited.written if isinstance(cited.place, Reference) and cited.is_link else ""
         if (cause := self._snapshot.why_absent(path)) == "ignored":
             message = f"{path} is on this disk but git ignores it, so no clone has it."
             hint = f"Remove the link, or commit the file with `git add -f {shell_word(path)}`."
         elif cause == "untracked" and self._snapshot.source != "work tree":
             message = f"{path} is on this disk but not in the commit."
-            hint = f"Run `git add {shell_word(path)}`, or remove the link."
+            hint = f"Run `git add {shell_word(path)}`, or remove the citation."
         elif other := self._suggester.other_case(path):
             message = f"{path} does not exist, though {other} does. Letter case matters."
             hint = f"Write {self._spelling(document, written, other)}"
@@ -62,22 +62,50 @@ class Targets:
             return path
         return quote(f"/{path}" if written.startswith("/") else relative_link(document, path), errors="replace")
 
-    def _fragment_problem(self, document: str, site: Site, path: str, fragment: str) -> Missing | Unknown | None:
+    def _part_problem(self, cited: Cited, path: str) -> Missing | Unknown | None:
+        site, (kind, name, first, last) = cited.site, cited.selector
         page = site.page_of(path)
-        lines = _LINES.fullmatch(fragment) if path not in self._snapshot.folders else None
-        if lines and not (page and fragment in site.anchors(page)):
-            return self.lines_problem(path, int(lines[1]), int(lines[2] or lines[1]))
+        if kind in ("lines", "symbol") and path in self._snapshot.folders:
+            return Missing("missing-lines", f"{path} is a folder, and has no lines.", "Cite a file in it.")
+        if kind == "lines":
+            problem = self._lines_problem(path, first, last)
+            return None if problem and page and f"L{first}" in site.anchors(page) else problem
+        if kind == "symbol":
+            return self._symbol_problem(path, name)
         if page is None:
             return Unknown("the anchors of that kind of file are not known")
-        present = site.has_anchor(page, fragment)
+        if kind == "section":
+            return self._section_problem(cited, page)
+        present = site.has_anchor(page, name)
         if present is not False:
             return None if present is True else present
-        near = similar(self._project.cache, fragment, site.anchors(page))
-        where = "This document" if page == document else page
+        near = similar(self._project.cache, name, site.anchors(page))
+        where = "This document" if page == cited.document else page
         hint = f"Did you mean #{near}?" if near else "Correct the anchor, or add the heading."
-        return Missing("missing-anchor", f"{where} has no heading or anchor #{fragment}.", hint)
+        return Missing("missing-anchor", f"{where} has no heading or anchor #{name}.", hint)
 
-    def lines_problem(self, path: str, first: int, last: int) -> Missing | None:
+    def _section_problem(self, cited: Cited, page: str) -> Missing | None:
+        headings = self._project.document(page, cited.site.dialect(page)).headings
+        if find_heading(headings, cited.selector) is not None:
+            return None
+        near = similar(self._project.cache, cited.selector.name, {heading.text for heading in headings})
+        hint = f"Did you mean §{near}?" if near else "Correct the heading's name."
+        return Missing("missing-anchor", f"{page} has no section {cited.selector.name!r}.", hint)
+
+    def _symbol_problem(self, path: str, name: str) -> Missing | None:
+        def is_defined() -> bool:
+            from citecheck.sources.symbols import find_symbol
+
+            return find_symbol(path, self._project.lines(path), name) is not None
+
+        if self._project.cache.memo(("symbol", path, name, self._snapshot.digest(path)), is_defined):
+            return None
+        last = re.split(r"::|\.", name)[-1]
+        near = similar(self._project.cache, last, set(re.findall(r"[^\W\d]\w+", self._project.text(path))) - {last})
+        hint = f"Did you mean {near}?" if near else "Cite its new name, or the file that defines it now."
+        return Missing("missing-symbol", f"{path} does not define {name}.", hint)
+
+    def _lines_problem(self, path: str, first: int, last: int) -> Missing | None:
         count = len(self._project.lines(path))
         if first < 1 or last < first:
             message = "Lines count from 1." if first < 1 else f"The range {first}-{last} is backwards."

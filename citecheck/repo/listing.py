@@ -39,7 +39,7 @@ def commit_snapshot(git: Git, frame: Frame, commit: str) -> Snapshot:
         fields, _, path = row.partition("\t")
         mode, _, object_id = fields.split()
         entries[path] = Entry(_KINDS.get(mode, "file"), object_id)
-    return Snapshot(frame, _from_root(frame, entries), git, f"commit {commit[:10]}")
+    return Snapshot(frame, _from_root(frame, entries), git, f"commit {commit[:10]}", commit)
 
 
 def staged_changes(snapshot: Snapshot) -> set[str]:

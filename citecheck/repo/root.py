@@ -31,7 +31,7 @@ def find_root(paths: Sequence[str]) -> tuple[str, str | None]:
         start = os.path.dirname(start)
     top = find_top(start)
     folder = start
-    while not _is_root(folder):
+    while not is_root(folder):
         if folder in (top, os.path.dirname(folder)):
             return top or start, top
         folder = os.path.dirname(folder)
@@ -53,7 +53,7 @@ def has_citecheck_table(pyproject: bytes) -> bool:
     return isinstance(tools, dict) and "citecheck" in tools
 
 
-def _is_root(folder: str) -> bool:
+def is_root(folder: str) -> bool:
     if os.path.isfile(os.path.join(folder, CONFIG_FILE)) or os.path.isdir(os.path.join(folder, STORE_FOLDER)):
         return True
     try:

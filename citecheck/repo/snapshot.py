@@ -59,11 +59,12 @@ class Frame(NamedTuple):
 
 
 class Snapshot:
-    def __init__(self, frame: Frame, entries: dict[str, Entry], git: Git | None, source: str) -> None:
+    def __init__(self, frame: Frame, entries: dict[str, Entry], git: Git | None, source: str, commit: str = "") -> None:
         self.frame = frame
         self.entries = entries
         self.git = git
         self.source = source  # In words, for the report's header.
+        self.commit = commit  # Set if it is the snapshot of one.
         self.objects = ObjectReader(git) if git else None
         self._digests: dict[str, str] = {}
         self._real_folders: set[str] = set()
@@ -189,7 +190,8 @@ class Snapshot:
         return os.readlink(location) if os.path.islink(location) else os.fsdecode(read_file(location))
 
 
-def blob_id(data: bytes) -> str:
-    digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
+def blob_id(data: bytes, digits: int = 40) -> str:
+    """The id that git would give the content. In a SHA-256 repository ids have 64 digits."""
+    digest = (hashlib.sha1 if digits == 40 else hashlib.sha256)(b"blob %d\0" % len(data), usedforsecurity=False)
     digest.update(data)
     return digest.hexdigest()

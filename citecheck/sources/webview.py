@@ -4,9 +4,13 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from citecheck.repo.git import Git, GitError
 from citecheck.sites.base import Target
 
 _USUAL_BRANCHES = ("main", "master", "HEAD")
+_REMOTE = re.compile(
+    r"(?:(?:https?|ssh|git)://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?::\d+/|[:/])(?P<path>[\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/?"
+)
 
 
 class WebView(NamedTuple):
@@ -28,3 +32,18 @@ def web_view(repository: str) -> WebView:
     if address.startswith("github.com/"):
         views += rf"|raw\.githubusercontent\.com{re.escape(address.removeprefix('github.com'))}"
     return WebView(re.compile(rf"(?i:https?://(?:{views}))/(?:refs/heads/)?(?:{branches})(?P<path>/[^?#]*)"))
+
+
+def remote_address(git: Git, remote: str) -> str | None:
+    """The web address that a remote's URL suggests, without any credentials in it."""
+    try:
+        url = git.text("config", "--get", f"remote.{remote}.url").strip()
+    except GitError:
+        return None
+    found = _REMOTE.fullmatch(url)
+    return found and f"https://{found['host'].lower()}/{found['path']}"
+
+
+def remote_web_views(git: Git) -> list[WebView]:
+    """In a fork, the documents' links lead to `upstream`."""
+    return [web_view(address) for name in ("origin", "upstream") if (address := remote_address(git, name))]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from citecheck import limits
+from citecheck.cache import Cache
 from citecheck.errors import CitecheckError, UnreadableError
 from citecheck.repo.files import locked, read_file, write_atomically
 from citecheck.repo.snapshot import Snapshot
@@ -42,6 +43,17 @@ def read(snapshot: Snapshot, store: Store) -> dict[Key, Row]:
     if not digest(snapshot, store.path):
         return {}
     return parse(snapshot.read(store.path, limits.STORE_BYTES), store)
+
+
+def read_cached(snapshot: Snapshot, cache: Cache, store: Store) -> list[Row]:
+    """The rows in order, for a store that holds no secrets."""
+    content = digest(snapshot, store.path)
+    if not content:
+        return []
+    rows: list[Row] = cache.memo(
+        (store.path, content), lambda: [row for _, row in sorted(read(snapshot, store).items())]
+    )
+    return rows
 
 
 def parse(data: bytes, store: Store) -> dict[Key, Row]:

@@ -4,16 +4,21 @@ Exit status: 0 passed, 1 blocked, 2 bad usage, settings or store, 3 a bug.
 """
 
 import argparse
+from dataclasses import replace
+from functools import partial
 
 from citecheck.cli.output import add_output_options, deliver
 from citecheck.cli.parser import add_common_options
+from citecheck.errors import CitecheckError
 from citecheck.pipeline import Options, run_check
 from citecheck.project import open_project
-from citecheck.repo.listing import staged_changes
+from citecheck.repo.listing import View, staged_changes
 
 EXAMPLES = (
     "citecheck                       the whole repository",
     "citecheck docs --no-gate        only local citations, under docs/",
+    "citecheck --fix                 repair citations whose lines have moved",
+    "citecheck --since origin/main   block only on what this branch broke",
     "citecheck --format json         for programs",
 )
 
@@ -23,6 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     view = parser.add_mutually_exclusive_group()
     view.add_argument("--tracked", action="store_true", help="leave out untracked files")
     view.add_argument("--staged", action="store_true", help="read names and contents from git's index")
+    parser.add_argument("--since", metavar="REV", help="block only on what is new since the merge base with REV")
+    parser.add_argument("--fix", action="store_true", help="renumber moved citations and follow renames")
+    parser.add_argument("--diff", action="store_true", help="print what --fix would change, and change nothing")
     parser.add_argument("--strict", action="store_true", help="make warnings block")
     parser.add_argument("--no-gate", action="store_true", help="do not judge URLs or Gate C")
     parser.add_argument("--allow-no-urls", action="store_true", help="let Gate C pass when no URL is cited")
@@ -33,20 +41,37 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = Options(not arguments.no_gate, arguments.allow_no_urls, arguments.strict, arguments.fixtures)
-    with open_project(
-        arguments.paths,
-        view="staged" if arguments.staged else "tracked" if arguments.tracked else "work tree",
-        config=arguments.config,
-        use_cache=not arguments.no_cache,
-    ) as project:
+    if arguments.diff and (arguments.format != "text" or arguments.output):
+        raise CitecheckError("--diff prints a patch in place of the report, so it takes no --format or --output.")
+    view: View = "staged" if arguments.staged else "tracked" if arguments.tracked else "work tree"
+    online = False
+    options = Options(
+        gate=not arguments.no_gate,
+        allow_no_urls=arguments.allow_no_urls,
+        strict=arguments.strict,
+        fixtures=arguments.fixtures,
+        online=online,
+        since=arguments.since,
+        thorough=arguments.fix or arguments.diff,
+    )
+    reopen = partial(
+        open_project, arguments.paths, view=view, config=arguments.config, use_cache=not arguments.no_cache
+    )
+    fixed = []
+    if arguments.fix or arguments.diff:
+        from citecheck.cli.fixing import fix, show_diff
+
+        if arguments.diff:
+            return show_diff(reopen, options)
+        fixed = fix(reopen, options)
+    with reopen() as project:
         report = run_check(project, options)
         if arguments.artifacts:
             from citecheck.stage.artifacts import write_artifacts
 
             write_artifacts(project, report, arguments.fixtures, arguments.artifacts)
         # A hook speaks of warnings only in the documents being committed, or old ones would drown the new.
-        is_hook = arguments.quiet and (arguments.staged or arguments.tracked)
+        is_hook = arguments.quiet and view != "work tree"
         focus = staged_changes(project.snapshot) if is_hook and report.findings else None
-    deliver(report, arguments, focus)
+    deliver(replace(report, notices=(*fixed, *report.notices)), arguments, focus)
     return 0 if report.passed else 1

@@ -1,0 +1,100 @@
+"""`accept`: pin today's text, and never the wrong lines."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from citecheck.actions.edits import edit_document
+from citecheck.actions.pins import Pinning, new_pins, store_pins
+from citecheck.checks.outcome import LocalOutcome
+from citecheck.errors import CitecheckError
+from citecheck.model import Edit, Finding
+from citecheck.project import Project
+from citecheck.sources.cited import Cited, Spot
+from citecheck.sources.rewrite import rewrite
+from citecheck.sources.sections import current_span
+from citecheck.sources.tracking import can_be_tracked, is_frozen
+from citecheck.stores.jsonl import Row
+from citecheck.urls.redact import redact_text
+
+_BLOCKING = ("missing-file", "missing-anchor", "missing-lines", "missing-symbol", "unreadable")
+
+
+class Accepted(NamedTuple):
+    pinned: list[tuple[Cited, Spot]]
+    unchanged: list[Cited]  # Their pins were already right.
+    refused: list[tuple[Cited, str]]
+    dropped: int  # Pins that nothing used.
+
+
+def accept(
+    project: Project, local: LocalOutcome, chosen: Sequence[Cited], *, has_looked: bool, reason: str | None = None
+) -> Accepted:
+    """Unless somebody `has_looked`, only citations that pass are pinned."""
+    if not project.settings.track:
+        raise CitecheckError("`track` is empty, which turns pins off too. Remove it from the settings to accept.")
+    findings = {(finding.path, finding.line, finding.column): finding for finding in local.findings}
+    pinnings, unchanged, refused = [], [], []
+    edits: dict[str, list[Edit]] = {}
+    for cited in chosen:
+        finding, pin = findings.get(cited.position), local.pin_of(cited)
+        finding = finding if finding and finding.rule not in ("local-path", "history-unavailable") else None
+        spot = _what_to_pin(project, local, cited, finding, has_looked)
+        if isinstance(spot, str):
+            refused.append((cited, spot))
+        elif pin and not finding and pin["document"] == cited.document:
+            unchanged.append(cited)
+        elif spot == (cited.path, cited.selector):
+            pinnings.append(Pinning(cited, spot, pin, keeps_time=not finding))
+        elif fix := rewrite(cited, spot, project.surroundings(cited.document)):
+            edits.setdefault(cited.document, []).extend(fix.edits)
+            pinnings.append(Pinning(cited, spot, pin))
+        else:
+            refused.append((cited, f"its text is now at {spot}. Correct the citation first."))
+
+    made = list(zip(pinnings, new_pins(project, pinnings), strict=True))
+    refused += [(pinning.cited, "there is no text there to pin.") for pinning, pin in made if not pin]
+    repinned = {pinning.cited.position for pinning, pin in made if pin}
+    unused = _unused_pins(project, local, repinned)
+    why = {"reason": redact_text(reason)} if reason else {}
+    store_pins(project, [pin | why for _, pin in made if pin], unused)
+    for document, document_edits in edits.items():
+        edit_document(project, document, document_edits)
+    replaced = {id(pinning.replaces) for pinning in pinnings}
+    dropped = sum(id(pin) not in replaced for pin in unused)
+    return Accepted([(pinning.cited, pinning.spot) for pinning, pin in made if pin], unchanged, refused, dropped)
+
+
+def _what_to_pin(
+    project: Project, local: LocalOutcome, cited: Cited, finding: Finding | None, has_looked: bool
+) -> Spot | str:
+    """The spot, or why there is none."""
+    here, drift = Spot(cited.path, cited.selector), local.drifts.get(cited.position)
+    if is_frozen(project.settings, cited.document):
+        return "the document describes the past, so its citations are not tracked."
+    if not can_be_tracked(cited):
+        return "it cites a folder or its own document, which are not tracked."
+    if finding and (finding.rule in _BLOCKING or not has_looked):
+        return f"{finding.message} {finding.hint}"
+    if drift and drift.status == "unknown" and not has_looked and project.snapshot.git:
+        return f"{drift.reason}. Read it, then accept it by its line."
+    if finding and finding.rule == "stale-moved":
+        return local.destinations.get(cited.position) or f"{finding.message} {finding.hint}"
+    if finding and drift and finding.rule == "stale-changed":
+        if drift.spots and drift.resembles:
+            return drift.spots[0]
+        is_in_place = drift.spots and drift.spots[0].selector.first == cited.selector.first
+        if not is_in_place:
+            return f"{finding.message} Correct the citation first: those are other lines now."
+        return here if current_span(project, cited.site, here) else drift.spots[0]
+    return here
+
+
+def _unused_pins(project: Project, local: LocalOutcome, repinned: set[tuple[str, int, int]]) -> list[Row]:
+    """Only this run's documents are judged, and those that no longer exist if it took in the whole root."""
+    used = {id(baseline.pin) for position, baseline in local.baselines.items() if position not in repinned}
+    return [
+        pin
+        for pin in local.pins
+        if id(pin) not in used
+        and (pin["document"] in local.documents or not (project.scope or pin["document"] in project.snapshot.entries))
+    ]

@@ -1,0 +1,31 @@
+"""`dismiss`: record that findings are known."""
+
+from collections.abc import Iterable, Sequence
+
+from citecheck.checks.known import describe
+from citecheck.model import Finding
+from citecheck.project import Project
+from citecheck.stores import jsonl
+from citecheck.stores.dismissals import DISMISSALS
+from citecheck.stores.jsonl import Key, Row
+from citecheck.urls.redact import redact_text
+
+# One is about the clone and the other about dismissals, so neither is a fault in a citation.
+NOT_DISMISSABLE = ("history-unavailable", "unused-dismissal")
+
+
+def dismiss(project: Project, findings: Sequence[Finding], reason: str | None, unused: Iterable[Row] = ()) -> None:
+    """Also removes the `unused` dismissals."""
+    described = [describe(project, finding) for finding in findings]
+    time = jsonl.now()
+
+    def change(rows: dict[Key, Row]) -> None:
+        for row in unused:
+            rows.pop(DISMISSALS.key_of(row), None)
+        for row in described:
+            key = DISMISSALS.key_of(row)
+            count = {"count": rows[key].get("count", 1) + 1} if key in rows else {}
+            why = {"reason": redact_text(reason)} if reason else {}
+            rows[key] = rows.get(key, {}) | row | count | why | {"dismissed_at": time}
+
+    jsonl.update(project.root, DISMISSALS, change)

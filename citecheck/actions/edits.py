@@ -1,0 +1,56 @@
+"""Apply edits to a document, changing no other byte."""
+
+import re
+from collections.abc import Iterable
+
+from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.model import Edit
+from citecheck.project import Project
+from citecheck.repo.files import read_file, write_atomically
+from citecheck.repo.snapshot import blob_id
+from citecheck.text import sniff
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
+
+
+def edited(data: bytes, edits: Iterable[Edit]) -> bytes:
+    """The same encoding, byte order mark and line ends. Of edits that overlap, the first is made."""
+    mark, encoding = sniff(data)
+    text = data[len(mark) :].decode(encoding, "surrogateescape")
+    is_windows_1252 = _NOT_UTF_8.search(text) is not None
+    line_starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
+    pieces, kept = [], 0
+    for line, column, width, new in sorted(set(edits)):
+        start = line_starts[line - 1] + column - 1
+        if start >= kept:
+            pieces += [text[kept:start], _as_windows_1252(new) if is_windows_1252 else new]
+            kept = start + width
+    return mark + "".join([*pieces, text[kept:]]).encode(encoding, "surrogateescape")
+
+
+def is_as_checked(project: Project, path: str) -> bool:
+    """Whether the file on disk is the one that the findings were made for."""
+    try:
+        on_disk = read_file(project.snapshot.disk_path(path))
+        return blob_id(on_disk) == project.snapshot.digest(path) or (
+            # Git may convert line ends between the index and the disk, which moves no line or column.
+            project.snapshot.entries[path].object_id != ""
+            and on_disk.replace(b"\r\n", b"\n") == project.snapshot.read(path).replace(b"\r\n", b"\n")
+        )
+    except UnreadableError:
+        return False
+
+
+def edit_document(project: Project, path: str, edits: Iterable[Edit]) -> None:
+    if not is_as_checked(project, path):
+        raise CitecheckError(f"{path} changed while citecheck was running, so it was left alone. Run it again.")
+    location = project.snapshot.disk_path(path)
+    write_atomically(location, edited(read_file(location), edits))
+
+
+def _as_windows_1252(text: str) -> str:
+    try:
+        return text.encode("cp1252").decode("ascii", "surrogateescape")
+    except UnicodeEncodeError:
+        return text

@@ -1,0 +1,60 @@
+"""Write pins."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from citecheck.project import Project
+from citecheck.sources.cited import Cited, Spot
+from citecheck.sources.drift import whole_file
+from citecheck.sources.elsewhere import find_elsewhere, probe_for
+from citecheck.sources.pinning import make_pin, passage_of
+from citecheck.sources.sections import current_span
+from citecheck.stores import jsonl
+from citecheck.stores.jsonl import Key, Row
+from citecheck.stores.pins import PINS
+
+
+class Pinning(NamedTuple):
+    cited: Cited
+    spot: Spot  # What to pin, which is where the citation will point.
+    replaces: Row | None = None
+    keeps_time: bool = False  # True when the pin only moves, and nobody has looked again.
+
+
+def new_pins(project: Project, pinnings: Sequence[Pinning]) -> list[Row | None]:
+    """None where the spot holds no text to pin. Call it before editing the documents."""
+    time = jsonl.now()
+    pins = [_pin(project, pinning, time) for pinning in pinnings]
+    made = [pin for pin in pins if pin]
+    # With no history, only this can tell a passage that moved from a copy that another file always had.
+    copies = find_elsewhere(project, ((pin["path"], probe_for(passage_of(pin))[0]) for pin in made))
+    for pin, others in zip(made, copies, strict=True):
+        pin["has_copies"] = bool(others)
+    return pins
+
+
+def store_pins(project: Project, add: Iterable[Row], drop: Iterable[Row]) -> None:
+    def change(rows: dict[Key, Row]) -> None:
+        for pin in drop:
+            rows.pop(PINS.key_of(pin), None)
+        rows.update({PINS.key_of(pin): pin for pin in add})
+
+    jsonl.update(project.root, PINS, change)
+
+
+def _pin(project: Project, pinning: Pinning, time: str) -> Row | None:
+    cited, spot, old, keeps_time = pinning
+    if not project.snapshot.is_file(spot.path):
+        return None
+    if spot.selector.kind == "file":
+        lines = whole_file(project.snapshot.read(spot.path))
+        span: tuple[int, int] | None = (0, len(lines))
+    else:
+        lines, span = project.lines(spot.path), current_span(project, cited.site, spot)
+    if span is None:
+        return None
+    place = cited.place
+    wording = project.surroundings(cited.document).wording(place.line, place.column, place.width)
+    return (old or {}) | make_pin(
+        cited.document, spot, wording, lines, span, old["pinned_at"] if old and keeps_time else time
+    )

@@ -1,0 +1,130 @@
+"""Findings on citations whose passage has moved or changed, or was never the one described."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from citecheck.checks.outcome import LocalOutcome
+from citecheck.checks.repairs import Repairs, hold_back_split_lists
+from citecheck.errors import UnreadableError
+from citecheck.model import Finding, finding_at
+from citecheck.project import Project
+from citecheck.sources.baselines import find_baselines
+from citecheck.sources.cited import Cited, Spot
+from citecheck.sources.drift import NO_HISTORY, DriftFinder, Subject
+from citecheck.sources.passages import digest
+from citecheck.sources.resolve import Resolver
+from citecheck.stores.jsonl import Row
+from citecheck.text import plural, shell_word
+from citecheck.urls.redact import redact_text
+
+
+class Staleness:
+    def __init__(self, project: Project, resolver: Resolver, repairs: Repairs, outcome: LocalOutcome) -> None:
+        self._project, self._resolver, self._repairs, self._outcome = project, resolver, repairs, outcome
+
+    def measure(self, citations: Sequence[Cited], pins: Sequence[Row]) -> None:
+        baselines = self._outcome.baselines = find_baselines(self._project, citations, pins)
+        subjects = []
+        for cited in (cited for cited in citations if cited.position in baselines):
+            kind, path = self._project.snapshot.find(cited.path)
+            if kind == "absent":
+                successors = self._repairs.successors(cited)
+                now = successors[0] if len(successors) == 1 else None
+                subjects.append(Subject(cited, baselines[cited.position], now, successors[:1]))
+            elif kind == "file":
+                subjects.append(
+                    Subject(cited._replace(path=path), baselines[cited.position], path, self._earlier_paths(cited))
+                )
+        self._outcome.drifts = DriftFinder(self._project).find(subjects)
+
+    def finding(self, cited: Cited) -> Finding:
+        drift = self._outcome.drifts[cited.position]
+        what = f"The text cited at {Spot(cited.path, cited.selector)}"
+        accept = f"`citecheck accept {shell_word(f'{cited.document}:{cited.place.line}')}`"
+        if drift.status == "changed":
+            has_shifted = drift.spots and drift.spots[0].selector.first != cited.selector.first
+            message = f"{what} {'was edited' if drift.spots else 'is gone'}"
+            message += f", and is now near line {drift.spots[0].selector.first}." if has_shifted else "."
+            hint = f"Read it, update the document if it no longer holds, then run {accept}."
+            hint = hint if drift.spots else "Cite what replaces it, or remove the citation."
+            finding = finding_at(cited.document, cited.place, "stale-changed", message, hint)
+            return replace(finding, details=tuple(drift.diff), state=drift.state)
+        message = f"{what} is now at {' or '.join(map(str, drift.spots[:5]))}."
+        hint = "Choose the right place with `citecheck review`, or correct the citation by hand."
+        spots = list(drift.spots)
+        claim, lines = self._misplaced(cited, spots[0]) if len(spots) == 1 else ("", [])
+        if claim:
+            message += f" But {claim!r} is not there, so the citation may always have been wrong."
+            spots += _spots_at(spots[0], lines)
+        finding = replace(finding_at(cited.document, cited.place, "stale-moved", message, hint), state=drift.state)
+        return self._repairs.offer(finding, cited, spots, is_certain=True)
+
+    def is_wrong(self, cited: Cited, spot: Spot) -> bool:
+        return bool(self._misplaced(cited, spot)[0])
+
+    def claim_finding(self, cited: Cited) -> Finding | None:
+        spot = Spot(cited.path, cited.selector)
+        claim, lines = self._misplaced(cited, spot)
+        if not claim:
+            return None
+        listed = ", ".join(map(str, lines[:5])) + (", ..." if lines[5:] else "")
+        message = f"{claim!r} is not at {spot}, but at {'lines' if lines[1:] else 'line'} {listed}."
+        accept = f"`citecheck accept {shell_word(f'{cited.document}:{cited.place.line}')}`"
+        finding = finding_at(
+            cited.document, cited.place, "claim-mismatch", message, f"Cite the right line. If this is it, run {accept}."
+        )
+        state = digest(self._project.lines(cited.path)[cited.selector.first - 1 : cited.selector.last])
+        return self._repairs.offer(replace(finding, state=state), cited, _spots_at(spot, lines), is_certain=False)
+
+    def finish(self) -> None:
+        outcome = self._outcome
+        hold_back_split_lists(outcome)
+        unknown = [item for item in outcome.unchecked if item.reason == NO_HISTORY]
+        if not unknown:
+            return
+        git = self._project.snapshot.git
+        if git is None:
+            cause, remedy = "there is no git history here", "Run citecheck in a git clone"
+        elif git.is_shallow:
+            cause, remedy = "this clone is shallow", "Run `git fetch --unshallow` (in GitHub Actions, `fetch-depth: 0`)"
+        else:
+            cause, remedy = "this partial clone lacks old files", "Clone without `--filter`"
+        message = f"{plural(len(unknown), 'citation')} with no pin could not be checked for changes: {cause}."
+        hint = f"{remedy}, or commit pins made with `citecheck accept --all`."
+        outcome.findings.append(Finding("history-unavailable", "warning", *min(unknown)[:3], "", message, hint))
+
+    def _earlier_paths(self, cited: Cited) -> Iterator[str]:
+        """A shortened path keeps fitting when its file moves to another folder."""
+        renames = self._resolver.renames
+        for old in self._resolver.vanished_namesakes(cited.path):
+            if renames and cited.path in renames.successors(old, all_history=True):
+                yield old
+
+    def _misplaced(self, cited: Cited, spot: Spot) -> tuple[str, list[int]]:
+        """A pin says that somebody looked, and line 1 alone stands for the whole file."""
+        project, place, baseline = self._project, cited.place, self._outcome.baselines.get(cited.position)
+        if cited.selector.kind != "lines" or cited.selector.last == 1 or (baseline and baseline.pin):
+            return "", []
+
+        def search() -> tuple[str, list[int]]:
+            from citecheck.sources.claims import claims_beside, misplaced
+
+            claims = claims_beside(*project.surroundings(cited.document).sides(place.line, place.column, place.width))
+            if not claims:
+                return "", []
+            claim, lines = misplaced(
+                claims, spot.path, project.lines(spot.path), spot.selector.first - 1, spot.selector.last
+            )
+            return redact_text(claim), lines[:6]
+
+        try:
+            contents = (project.snapshot.digest(cited.document), project.snapshot.digest(spot.path))
+            claim, lines = project.cache.memo(("claim", str(place[2:5]), str(spot), *contents), search)
+        except UnreadableError:
+            return "", []
+        return claim, lines
+
+
+def _spots_at(spot: Spot, lines: Sequence[int]) -> list[Spot]:
+    extent = spot.selector.last - spot.selector.first
+    return [Spot(spot.path, spot.selector._replace(first=line, last=line + extent)) for line in lines]

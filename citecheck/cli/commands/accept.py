@@ -1,0 +1,108 @@
+"""Say that a citation is right: pin its text, or vouch for a URL.
+
+A pin records what the cited passage says today, in .citecheck/pins.jsonl.
+A citation whose passage has moved is renumbered first.
+"""
+
+import argparse
+import re
+
+from citecheck.actions.accept import Accepted, accept
+from citecheck.checks.outcome import LocalOutcome
+from citecheck.cli.parser import add_common_options
+from citecheck.cli.places import Place, in_project, parse_place
+from citecheck.cli.terminal import new_sheet, show
+from citecheck.errors import CitecheckError
+from citecheck.pipeline import Options, examine
+from citecheck.project import open_project
+from citecheck.report.layout import Sheet
+from citecheck.sources.cited import Cited
+from citecheck.stores.pins import PINS
+from citecheck.text import plural
+
+EXAMPLES = (
+    "citecheck accept docs/retry.md:12     after reading what changed",
+    "citecheck accept --all                pin all that passes",
+    "citecheck accept https://example.com/a --reason 'opened it in a browser'",
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("targets", nargs="*", metavar="DOC[:LINE]|URL", help="the citations, or URLs, you looked at")
+    parser.add_argument("--all", action="store_true", help="pin every tracked citation that passes, and no other")
+    parser.add_argument("--reason", metavar="TEXT", help="why; required for a URL")
+    add_common_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    urls = [word for word in arguments.targets if re.match(r"(?i)https?:", word)]
+    places = [parse_place(word) for word in arguments.targets if word not in urls]
+    if not (arguments.targets or arguments.all):
+        raise CitecheckError("name what you looked at, as DOC:LINE or a URL, or pass --all to pin what passes.")
+    status = 0
+    if urls:
+        from citecheck.cli.vouch import vouch_for
+
+        with open_project(config=arguments.config, use_cache=not arguments.no_cache) as project:
+            status = vouch_for(project, urls, arguments.reason)
+    return max(status, _pin(places, arguments)) if places or arguments.all else status
+
+
+def _pin(places: list[Place], arguments: argparse.Namespace) -> int:
+    paths = [place.path for place in places]
+    with open_project(paths, config=arguments.config, use_cache=not arguments.no_cache) as project:
+        local = examine(project, Options(gate=False)).local
+        chosen = _choose(local, in_project(project, places), arguments.all)
+        result = accept(project, local, chosen, has_looked=not arguments.all, reason=arguments.reason)
+        is_in_git = project.snapshot.git is not None
+    # Validate again, so that "accepted" is a checked fact.
+    with open_project(paths, config=arguments.config, use_cache=not arguments.no_cache) as project:
+        pinned = {cited.position[:2] for cited, _ in result.pinned}
+        after = examine(project, Options(gate=False)).report.findings if pinned else ()
+        left = [f for f in after if (f.path, f.line) in pinned and f.rule.startswith("stale-")]
+    sheet = _describe(result, arguments.all, is_in_git)
+    refused = {cited.position[:2] for cited, _ in result.refused}
+    for finding in left:
+        if (finding.path, finding.line) not in refused:
+            sheet.paragraph(
+                f"{finding.path}:{finding.line}:{finding.column} {finding.message}", ("STILL STALE ", "red")
+            )
+    show(sheet, arguments.color)
+    return 1 if result.refused or left else 0
+
+
+def _choose(local: LocalOutcome, places: list[Place], everything: bool) -> list[Cited]:
+    """Naming a line pins even a plain link on it. Otherwise only what is tracked or pinned already is meant."""
+    chosen: dict[tuple[str, int, int], Cited] = {}
+    for place in places or [Place(".")]:
+        here = [cited for cited in local.citations if place.covers(*cited.position)]
+        watched = [cited for cited in here if cited.position in local.baselines]
+        picked = watched or (here if place.line else [])
+        if not picked and not everything:
+            raise CitecheckError(_nothing_at(local, place))
+        chosen |= {cited.position: cited for cited in picked}
+    return list(chosen.values())
+
+
+def _nothing_at(local: LocalOutcome, place: Place) -> str:
+    for finding in local.findings:
+        if place.line and place.covers(finding.path, finding.line, finding.column):
+            return f"{place} cannot be pinned. {finding.message} {finding.hint}"
+    what = "citation of a file" if place.line else "citation of lines or a section"
+    return f"{place} has no {what} to pin. `citecheck list {place.path}` shows what it cites."
+
+
+def _describe(result: Accepted, is_bulk: bool, is_in_git: bool) -> Sheet:
+    sheet = new_sheet()
+    for cited, spot in () if is_bulk else result.pinned:
+        renumbered = ", renumbered" if spot != (cited.path, cited.selector) else ""
+        sheet.paragraph(f"{Place(*cited.position)} {spot}{renumbered}", ("PINNED ", "green"), indent="    ")
+    for cited, why in result.refused:
+        sheet.paragraph(f"{Place(*cited.position)} {cited.written}: {why}", ("NOT PINNED ", "red"), indent="    ")
+    counts = [f"Pinned {plural(len(result.pinned), 'citation')}"]
+    counts += [f"{len(result.unchanged)} pinned already"] * bool(result.unchanged)
+    counts += [f"{len(result.refused)} not pinned"] * bool(result.refused)
+    counts += [f"dropped {plural(result.dropped, 'unused pin')}"] * bool(result.dropped)
+    commit = f" Next: `git add {PINS.path}`" if is_in_git and (result.pinned or result.dropped) else ""
+    sheet.paragraph(f"{', '.join(counts)}.{commit}")
+    return sheet

@@ -1,0 +1,81 @@
+"""Record that findings are known, so that they do not block.
+
+A dismissal lasts until the citation or the cited text changes again. It
+never changes Gate C. Dismissals are kept in .citecheck/dismissed.jsonl.
+"""
+
+import argparse
+
+from citecheck.actions.dismiss import NOT_DISMISSABLE, dismiss
+from citecheck.checks.dismissed import fails_gate
+from citecheck.cli.parser import add_common_options
+from citecheck.cli.places import Place, in_project, parse_place
+from citecheck.cli.terminal import new_sheet, show
+from citecheck.errors import CitecheckError
+from citecheck.model import Finding
+from citecheck.pipeline import Examination, Options, examine
+from citecheck.project import open_project
+from citecheck.report.blocks import location
+from citecheck.stores.dismissals import DISMISSALS
+from citecheck.text import plural
+
+EXAMPLES = (
+    "citecheck dismiss docs/old.md:12 --reason 'rewritten in the next release'",
+    "citecheck dismiss --all               everything that is wrong today",
+    "citecheck dismiss --prune             remove dismissals that match nothing",
+)
+_LISTED = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("targets", nargs="*", metavar="DOC[:LINE]", help="where the findings are")
+    parser.add_argument("--all", action="store_true", help="dismiss every error and warning")
+    parser.add_argument("--reason", metavar="TEXT", help="why, for whoever reads the file")
+    parser.add_argument("--prune", action="store_true", help="remove the dismissals that match nothing")
+    add_common_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not (arguments.targets or arguments.all or arguments.prune):
+        raise CitecheckError("name the findings as DOC or DOC:LINE, or pass --all or --prune.")
+    places = [parse_place(word) for word in arguments.targets]
+    paths = [place.path for place in places]
+    with open_project(paths, config=arguments.config, use_cache=not arguments.no_cache) as project:
+        places = in_project(project, places) or [Place(".")] * arguments.all
+        project.scope = ()  # Whether a URL fails Gate C depends on every document.
+        result = examine(project, Options())
+        chosen = _choose(result, places)
+        gated = [finding for finding in chosen if fails_gate(finding, result.report.gate)]
+        known = [finding for finding in chosen if not fails_gate(finding, result.report.gate)]
+        unused = result.dismissed.unused if arguments.prune else []
+        dismiss(project, known, arguments.reason, unused)
+        commit = f" Next: `git add {DISMISSALS.path}`" if project.snapshot.git and (known or unused) else ""
+
+    sheet = new_sheet()
+    for finding in known[:_LISTED]:
+        sheet.paragraph(f"{location(finding)} {finding.rule}: {finding.target}", ("DISMISSED ", "green"), indent="    ")
+    if gated:
+        sheet.paragraph(
+            f"{plural(len(gated), 'finding')} on URLs that fail Gate C, which no dismissal changes. "
+            "Run `citecheck verify`, mend the links, or list them under `ignore-urls`.",
+            ("NOT DISMISSED ", "red"),
+            indent="    ",
+        )
+    done = [f"Dismissed {plural(len(known), 'finding')}."] * bool(places)
+    done += [f"Removed {plural(len(unused), 'unused dismissal')}."] * arguments.prune
+    sheet.paragraph(" ".join(done) + commit)
+    show(sheet, arguments.color)
+    return 1 if gated else 0
+
+
+def _choose(result: Examination, places: list[Place]) -> list[Finding]:
+    """Notes block nothing, so they are dismissed only when their line is named."""
+    findings = [finding for finding in result.report.findings if finding.rule not in NOT_DISMISSABLE]
+    chosen: dict[int, Finding] = {}
+    for place in places:
+        here = [finding for finding in findings if place.covers(finding.path, finding.line, finding.column)]
+        is_dismissed = any(place.covers(f.path, f.line, f.column) for f, _ in result.dismissed.covered)
+        if place.line and not here and not is_dismissed:
+            raise CitecheckError(f"there is no finding at {place}. `citecheck {place.path}` shows where they are.")
+        chosen |= {id(finding): finding for finding in here if place.line or finding.severity != "note"}
+    return list(chosen.values())

@@ -1,0 +1,57 @@
+"""Does the name or quotation written beside a citation stand at the cited place?"""
+
+import re
+from collections.abc import Sequence
+
+from citecheck.extract.dialects import has_anchors
+from citecheck.sources.symbols import surrounding
+
+_CLAIM = r"""``?(?P<code>[^`]{2,160})``?|[*_]?["“](?P<quote>[^"“”`]{6,160})["”][*_]?"""
+_LINKING_WORDS = r"(?:(?:is|are|was) )?(?:(?:defined|declared|implemented|lives|function|method|class|helper) )?"
+_BEFORE = re.compile(rf"(?<![\w`])(?:{_CLAIM})\**(?: ?\((?:see |at |in )?| {_LINKING_WORDS}(?:at|in|on) |: | [-–—] )\Z")
+_AFTER = re.compile(rf"(?: ?\(|: | [-–—] )(?:{_CLAIM})")
+_LINK_TEXT = re.compile(r"\[([^\[\]]{0,200})\]\(<?\Z")
+_IN_LINK_TEXT = re.compile(rf"(?:{_CLAIM})|(?P<name>[\w.:]*(?:[a-z][A-Z]|\w_\w|\w\(\))[\w.:()]*)")
+_NAME = re.compile(r"(?:[^\W\d][\w$]*(?:\.|::|->|#))*([^\W\d][\w$]*)[!?']?(?:\(.*\))?")
+_CITATION_OR_FILE = re.compile(r":\d|#L\d|^L?\d+(?:-L?\d+)?$|^[\w.-]*/[\w./-]*$")
+_ITEM_BREAK = re.compile(r"\n[ \t>]*(?:\n|\||[-*+] |\d+[.)] )")
+
+
+def claims_beside(before: str, after: str) -> list[str]:
+    """`before` and `after` are the document's text on either side of a citation's destination."""
+    before = " ".join(f"{_ITEM_BREAK.split(before)[-1]}$".split())[:-1]
+    after = " ".join(f"${_ITEM_BREAK.split(after)[0]}".split())[1:]
+    found: list[re.Match[str] | None] = []
+    if link := _LINK_TEXT.search(before):
+        found.append(_IN_LINK_TEXT.fullmatch(link[1]))
+        before, after = before[: link.start()], after.partition(")")[2]
+    elif before.endswith("`"):
+        before, after = before.rstrip("`"), after.partition("`")[2].lstrip("`")
+    found += [_BEFORE.search(before), _AFTER.match(after)]
+    claims = (match[match.lastgroup or 0] for match in found if match)
+    return [claim for claim in claims if not _CITATION_OR_FILE.search(claim)]
+
+
+def misplaced(claims: Sequence[str], path: str, lines: Sequence[str], start: int, end: int) -> tuple[str, list[int]]:
+    """A claim that the file bears out only elsewhere, and the lines where it does. Nothing if any claim holds."""
+    file_name = path.rpartition("/")[2]
+    patterns = {claim: _pattern(claim) for claim in claims if claim not in (file_name, file_name.partition(".")[0])}
+    # Prose is rewrapped, and strings are continued, so the lines just beside the cited ones count as well.
+    slack = 2 if has_anchors(path) else 0
+    cited = "\n".join(lines[max(start - slack, 0) : end + slack])
+    if not patterns or any(pattern.search(cited) for pattern in patterns.values()):
+        return "", []
+    around = "\n".join(surrounding(path, lines, start, end))
+    if any(pattern.search(around) for pattern in patterns.values()):
+        return "", []
+    for claim, pattern in patterns.items():
+        if places := [number for number, line in enumerate(lines, 1) if pattern.search(line)]:
+            defines = re.compile(rf"\b(?:def|class|fn|func|function|theorem|struct|type) +{pattern.pattern}")
+            return claim, sorted(places, key=lambda at: (not defines.search(lines[at - 1]), abs(at - start - 1)))
+    return "", []
+
+
+def _pattern(claim: str) -> re.Pattern[str]:
+    if name := _NAME.fullmatch(claim):
+        return re.compile(rf"(?<![\w$]){re.escape(name[1])}(?![\w$])")
+    return re.compile(r"\s+".join(map(re.escape, claim.strip('"*').split())) or "(?!)")

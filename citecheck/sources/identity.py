@@ -1,0 +1,90 @@
+"""Tell whether a citation in one version of a document is the same as one in another.
+
+It is the same while it cites the same thing. Its wording only settles which is which, since a number
+that one citation gave up may since have been taken by another.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from citecheck.document import Document, Reference, WebLink
+from citecheck.extract.surroundings import Surroundings
+from citecheck.sources.paths import plain_path
+from citecheck.sources.selectors import split_place
+
+_SAME_SELECTOR_BONUS = 0.35
+_MOST_PAIRS = 40_000
+
+
+class Mark(NamedTuple):
+    line: int
+    column: int
+    path: str
+    selector: str
+    wording: str
+
+
+def marks_of(document: Document, text: str) -> list[Mark]:
+    places: list[Reference | WebLink] = [link for link in document.links if "#" in link.url or "/blob/" in link.url]
+    places += [place for place in document.references if place.kind not in ("undefined", "unknown", "key", "work")]
+    around = Surroundings(text)
+    marks = []
+    for place in places:
+        path, selector = split_place(place)
+        wording = around.wording(place.line, place.column, place.width)
+        marks.append(Mark(place.line, place.column, plain_path(path), str(selector), wording))
+    return sorted(marks)
+
+
+def match_marks(new: Sequence[Mark], old: Sequence[Mark]) -> dict[int, int]:
+    """For each new mark that is not new, the index of its old self."""
+    same: dict[int, int] = {}
+    old_by_file = _grouped(range(len(old)), [mark.path.rpartition("/")[2] for mark in old])
+    for name, news in _grouped(range(len(new)), [mark.path.rpartition("/")[2] for mark in new]).items():
+        pairs = _pair(new, news, old, old_by_file.get(name, []))
+        same |= {i: j for i, j in pairs.items() if new[i].selector == old[j].selector and _same_file(new[i], old[j])}
+    return same
+
+
+def _pair(new: Sequence[Mark], news: list[int], old: Sequence[Mark], olds: list[int]) -> dict[int, int]:
+    """Pair the citations of one file name, whether or not they still cite the same lines."""
+    pairs: dict[int, int] = {}
+    old_by_wording = _grouped(olds, [old[j].wording for j in olds])
+    for wording, group in _grouped(news, [new[i].wording for i in news]).items():
+        earlier = old_by_wording.get(wording, [])
+        if len(earlier) == len(group):
+            pairs.update(zip(group, earlier, strict=True))
+        else:
+            by_target = {(old[j].path, old[j].selector): j for j in earlier}
+            pairs |= {i: by_target[key] for i in group if (key := (new[i].path, new[i].selector)) in by_target}
+    taken = set(pairs.values())
+    news, olds = [i for i in news if i not in pairs], [j for j in olds if j not in taken]
+    if len(news) * len(olds) > _MOST_PAIRS:
+        by_selector = {old[j].selector: j for j in olds}
+        return pairs | {i: by_selector[new[i].selector] for i in news if new[i].selector in by_selector}
+    for score, i, j in sorted((-_likeness(new[i], old[j]), i, j) for i in news for j in olds):
+        if -score >= _SAME_SELECTOR_BONUS and i not in pairs and j not in taken:
+            pairs[i] = j
+            taken.add(j)
+    return pairs
+
+
+def _likeness(one: Mark, other: Mark) -> float:
+    first, second = set(one.wording.split()) - {"|"}, set(other.wording.split()) - {"|"}
+    overlap = len(first & second) / max(len(first | second), 1)
+    return overlap + _SAME_SELECTOR_BONUS * (one.selector == other.selector)
+
+
+def _same_file(one: Mark, other: Mark) -> bool:
+    """Moving a document changes how its links start, and not how they end."""
+    first, second = ("/" + re.sub(r"^(?:\.{0,2}/)+", "", mark.path) for mark in (one, other))
+    return first.endswith(second) or second.endswith(first)
+
+
+def _grouped(indexes: Iterable[int], keys: Sequence[str]) -> dict[str, list[int]]:
+    groups = defaultdict(list)
+    for index, key in zip(indexes, keys, strict=True):
+        groups[key].append(index)
+    return groups

@@ -1,0 +1,199 @@
+"""Find the commit that introduced each citation: `git blame`, for citations and not for lines."""
+
+import heapq
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from citecheck.cache import encode, key_of
+from citecheck.errors import NotFetchedError, UnreadableError
+from citecheck.extract import extract
+from citecheck.extract.dialects import extension
+from citecheck.project import Project
+from citecheck.repo.history import Commit, History
+from citecheck.repo.snapshot import blob_id
+from citecheck.sources.identity import Mark, marks_of, match_marks
+from citecheck.text import decode
+
+UNCOMMITTED = ""
+CUT_OFF = "?"  # The clone's history ends before the citation does.
+_MOST_RENAME_CANDIDATES = 50
+
+
+class Version(NamedTuple):
+    path: str
+    blob: str
+    dialect: str
+
+
+# For each mark of a version that is still being followed, the slots that await its origin.
+Followed = dict[int, list[tuple[list[str], int]]]
+Frontier = dict[str, list[tuple[Version, Followed]]]  # By path.
+
+
+class Origins:
+    def __init__(self, project: Project) -> None:
+        self._project, self._cache = project, project.cache
+        self._marks: dict[tuple[str, str], list[Mark]] = {}
+        self._waiting: dict[str, Frontier] = {}
+        self._queue: list[tuple[int, str]] = []
+
+    @property
+    def _history(self) -> History:
+        assert self._project.history
+        return self._project.history
+
+    def current_marks(self, path: str, dialect: str) -> list[Mark]:
+        project = self._project
+        key = ("marks", dialect, project.snapshot.digest(path))
+        if key[1:] not in self._marks:
+            rows = self._cache.memo(key, lambda: marks_of(project.document(path, dialect), project.text(path)))
+            self._marks[key[1:]] = [Mark(*row) for row in rows]
+        return self._marks[key[1:]]
+
+    def of_documents(self, dialects: Mapping[str, str]) -> dict[str, list[str]]:
+        """For each document, the origin of each of its current marks."""
+        history = self._project.history
+        marks = {path: self.current_marks(path, dialect) for path, dialect in dialects.items()}
+        found = {path: [UNCOMMITTED if history else CUT_OFF] * len(marks[path]) for path in dialects}
+        for tip, tree in reversed(list(zip(history.tips, history.trees, strict=True))) if history else ():
+            blobs = {path: entry.object_id for path, entry in tree.entries.items() if entry.kind == "file"}
+            gone = {path: blob for path, blob in blobs.items() if path not in self._project.snapshot.entries}
+            earlier = {}
+            for path, dialect in dialects.items():
+                current = Version(path, self._project.snapshot.digest(path), dialect)
+                before = current._replace(blob=blobs[path]) if path in blobs else self._renamed_from(current, gone)
+                if before:
+                    earlier[current] = before
+            known = self._at_commit(tip, set(earlier.values()))
+            for current, before in earlier.items():
+                if before not in known:
+                    found[current.path] = [CUT_OFF] * len(marks[current.path])
+                    continue
+                for index, old_index in self._same_marks(current, before).items():
+                    found[current.path][index] = known[before][old_index]
+        return found
+
+    def _at_commit(self, tip: str, versions: set[Version]) -> dict[Version, list[str]]:
+        """Remembered for the tip, so that after the next commit the walk can stop here."""
+        stored = self._remembered(tip)
+        found = {version: stored[key] for version in versions if (key := "\0".join(version)) in stored}
+        fresh = {}
+        for version in sorted(versions - found.keys()):
+            try:
+                fresh[version] = slots = [CUT_OFF] * len(self._marks_at(version))
+                self._pass_on(tip, version, {index: [(slots, index)] for index in range(len(slots))})
+            except NotFetchedError:
+                continue
+        self._walk()
+        # Fetching more history would change a cut-off answer, so those are not kept.
+        complete = {"\0".join(version): slots for version, slots in fresh.items() if CUT_OFF not in slots}
+        if complete:
+            self._cache.put(key_of("origins", tip), encode(stored | complete))
+        return found | fresh
+
+    def _remembered(self, commit_id: str) -> dict[str, list[str]]:
+        stored = None if self._history.git.is_shallow else self._cache.get(key_of("origins", commit_id))
+        origins: dict[str, list[str]] = json.loads(stored) if stored else {}
+        return origins
+
+    def _walk(self) -> None:
+        """Follow every document at once, so that a commit that touches none of them costs nothing."""
+        while self._queue:
+            commit = self._history.commit(heapq.heappop(self._queue)[1])
+            frontier = self._waiting.pop(commit.id)
+            if stored := self._remembered(commit.id):
+                for path, entries in list(frontier.items()):
+                    if all("\0".join(version) in stored for version, _ in entries):
+                        for version, followed in frontier.pop(path):
+                            _settle(followed, dict(enumerate(stored["\0".join(version)])))
+            touched = [entry for path in commit.changes if path in frontier for entry in frontier.pop(path)]
+            if frontier and commit.parents:
+                self._hand_over(commit.parents[0], frontier)
+            for version, followed in touched:
+                try:
+                    self._step(commit, version, followed)
+                except NotFetchedError:
+                    continue
+
+    def _step(self, commit: Commit, version: Version, followed: Followed) -> None:
+        """Pass each citation to the first parent that has it. The rest were introduced here."""
+        parents = [(parent, before) for parent in commit.parents if (before := self._before(commit, parent, version))]
+        for parent, before in sorted(parents, key=lambda pair: pair[1].blob != version.blob):
+            same = self._same_marks(version, before)
+            passed: Followed = {}
+            for index in [index for index in followed if index in same]:
+                passed.setdefault(same[index], []).extend(followed.pop(index))
+            self._pass_on(parent, before, passed)
+        if not self._history.is_cut_off(commit):
+            _settle(followed, dict.fromkeys(followed, commit.id))
+
+    def _before(self, commit: Commit, parent: str, version: Version) -> Version | None:
+        if parent != commit.parents[0]:
+            data = self._history.file_at(parent, version.path)
+            return None if data is None else version._replace(blob=blob_id(data, len(parent)))
+        if old := commit.changes[version.path].old:
+            return version._replace(blob=old)
+        return self._renamed_from(version, {path: old for path, (old, new) in commit.changes.items() if not new})
+
+    def _renamed_from(self, version: Version, gone: Mapping[str, str]) -> Version | None:
+        """Of the files that vanished as this one appeared, the one with most of its citations, in the same words."""
+        name, marks = version.path.rpartition("/")[2], self._marks_at(version)
+        kin = [Version(path, blob, version.dialect) for path, blob in gone.items() if _same_format(path, name)]
+        kin.sort(key=lambda other: (other.blob != version.blob, other.path.rpartition("/")[2] != name, other.path))
+        if kin and kin[0].blob == version.blob:
+            return kin[0]
+
+        def shared(other: Version) -> int:
+            old = self._marks_at(other)
+            return sum(marks[i].wording == old[j].wording for i, j in self._same_marks(version, other).items())
+
+        best = max(kin[:_MOST_RENAME_CANDIDATES], key=shared, default=None)
+        return best if best and shared(best) else None
+
+    def _same_marks(self, version: Version, before: Version) -> dict[int, int]:
+        marks = self._marks_at(version)
+        if version.blob == before.blob:
+            return {index: index for index in range(len(marks))}
+        return match_marks(marks, self._marks_at(before))
+
+    def _marks_at(self, version: Version) -> list[Mark]:
+        def read() -> list[Mark]:
+            data = self._history.blob(version.blob)
+            try:
+                text = decode(data)
+                return marks_of(extract(text, version.dialect), text)
+            except UnreadableError:
+                return []
+
+        key = (version.dialect, version.blob)
+        if key not in self._marks:
+            self._marks[key] = read()
+        return self._marks[key]
+
+    def _pass_on(self, commit_id: str, version: Version, followed: Followed) -> None:
+        if followed:
+            self._hand_over(commit_id, {version.path: [(version, followed)]})
+
+    def _hand_over(self, commit_id: str, frontier: Frontier) -> None:
+        waiting = self._waiting.get(commit_id)
+        if waiting is None:
+            try:
+                heapq.heappush(self._queue, (self._history.commit(commit_id).rank, commit_id))
+            except NotFetchedError:
+                return
+            waiting = {}
+        smaller, larger = sorted((waiting, frontier), key=len)
+        for path, entries in smaller.items():
+            larger.setdefault(path, []).extend(entries)
+        self._waiting[commit_id] = larger
+
+
+def _settle(followed: Followed, origins: Mapping[int, str]) -> None:
+    for index, slots in followed.items():
+        for found, slot in slots:
+            found[slot] = origins[index]
+
+
+def _same_format(path: str, other: str) -> bool:
+    return extension(path)[:1] == extension(other)[:1]  # As `.md`, `.mdx` and `.markdown` are.

@@ -1,0 +1,140 @@
+"""The edits that point a citation somewhere else, in the spelling that its author chose."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from citecheck.document import Reference
+from citecheck.extract.surroundings import Surroundings
+from citecheck.model import Edit, Fix
+from citecheck.sites.base import Target
+from citecheck.sources.cited import Cited, Spot
+from citecheck.sources.paths import fit_mention, shortest_name
+from citecheck.sources.selectors import Selector, split_place
+from citecheck.sources.styles import escape, quote_path
+from citecheck.sources.suggest import relative_link
+
+Splice = tuple[int, int, str]
+
+_RANGE = r"(?P<first>\d+)(?:C\d+)?(?:(?:[-–]|\.\.| to )[:L]?(?P<last>\d+)(?:C\d+)?)?"
+_FINAL_NUMBERS = re.compile(rf"(?:^L?|:L?|(?P<hash>#L)){_RANGE}(?::\d+)?\Z")
+_NUMBERS_IN_TEXT = re.compile(rf"(?:^`?L?|:L?|\bL|\b[Ll]ines?\s|\bll?\.\s?){_RANGE}(?![\w.]\w)")
+_PATH_PART = re.compile(r"(.*?)(?:(?::L?\d[\d:L–.-]*|::[\w.:$]+|,\s+§.*|[?#].*)?)\Z", re.DOTALL)
+_TEXT_BEFORE = re.compile(r"\[([^\[\]]*)\]\(\s*<?\Z|`([^`<]*)<\Z")  # In Markdown and in reST.
+_TEXT_AFTER = re.compile(r"""["'][^<>]*>((?:</?code>|[^<])*)</a>""")
+_LABEL_BEFORE = re.compile(r"\[([^\[\]]+)\]:\s*<?\Z")
+_MENTIONABLE = re.compile(r"[\w.@+/-]+")
+
+
+def rewrite(cited: Cited, spot: Spot, around: Surroundings) -> Fix | None:
+    """None if the new place cannot be written in the citation's own form."""
+    place = cited.place
+    start = around.offset(place.line, place.column)
+    raw = around.text[start : start + place.width]
+    spelling = _spell(cited, spot.path)
+    if spelling is None or "\n" in raw:
+        return None
+    splices, shown = (_respell(text, cited, spot, spelling) for text in (raw, cited.written))
+    if splices is None or shown is None:
+        return None
+    splices = [(start + first, start + last, text) for first, last, text in splices]
+    for offset, text in _link_texts(around.text, start, start + place.width) if cited.is_link else ():
+        splices += [(offset + first, offset + last, new) for first, last, new in _repeats(text, cited, spot)]
+    replacement = cited.written
+    for first, last, text in reversed(shown):
+        replacement = replacement[:first] + text + replacement[last:]
+    edits = [
+        Edit(*around.position(first), last - first, text)
+        for first, last, text in sorted(splices)
+        if around.text[first:last] != text
+    ]
+    return Fix(replacement, tuple(edits))
+
+
+def _respell(text: str, cited: Cited, spot: Spot, spelling: str) -> list[Splice] | None:
+    splices: list[Splice] = []
+    path = _PATH_PART.match(text)
+    if spelling and path and path[1].strip("0123456789L-–."):  # A later number in a list has no path.
+        splices.append((0, path.end(1), spelling))
+    if spot.selector == cited.selector:
+        return splices
+    if spot.selector.kind == "lines":
+        numbers = _FINAL_NUMBERS.search(text)
+        return numbers and splices + _renumber(numbers, spot.selector, "-L" if numbers["hash"] else "-")
+    mark, name = ("§", escape(spot.selector.name)) if spot.selector.kind == "section" else ("#", spot.selector.name)
+    return [*splices, (text.index(mark) + 1, len(text), name)] if mark in text else None
+
+
+def _renumber(numbers: re.Match[str], lines: Selector, dash: str) -> list[Splice]:
+    if numbers["last"]:
+        return [(*numbers.span("first"), str(lines.first)), (*numbers.span("last"), str(lines.last))]
+    return [(*numbers.span("first"), lines.numbers.replace("-", dash))]
+
+
+def _spell(cited: Cited, path: str) -> str | None:
+    """The new path as the citation would write it. Empty if it needs no change."""
+    if path == cited.path:
+        return ""
+    snapshot = cited.site.snapshot
+    written = split_place(cited.place)[0]
+    tops = [(cited.path, path), (snapshot.frame.to_top(cited.path), snapshot.frame.to_top(path))]
+    is_absolute = re.match(r"[/~]|[A-Za-z]+:", written)
+    by_tail = next((written.removesuffix(old) + new for old, new in tops if written.endswith(f"/{old}")), None)
+    relative = relative_link(cited.document, path)
+    if written.startswith("./") and not relative.startswith("../"):
+        relative = f"./{relative}"
+    if not cited.is_link:
+        options = [by_tail] if is_absolute else [path, relative, f"/{path}"]
+        if written.startswith("."):
+            options.insert(0, relative)
+        elif written != cited.path and not is_absolute:
+            options.insert(0, shortest_name(path, snapshot.by_name))
+        fits = (
+            option
+            for option in options
+            if option and fit_mention(option, cited.document, snapshot.frame, snapshot.by_name) == [path]
+        )
+        return next(
+            (option for option in fits if _MENTIONABLE.fullmatch(option.removeprefix("~").removeprefix("file:"))), None
+        )
+    if not isinstance(cited.place, Reference) or cited.is_local_path or written[:5].lower() == "file:":
+        return by_tail and quote_path(by_tail)
+    # A site may route links its own way, so keep only a spelling that it takes to the new file.
+    stem = posixpath.splitext(relative)[0] + posixpath.splitext(written)[1]
+    for option in (by_tail, f"/{path}") if is_absolute else (relative, stem):
+        if option:
+            found = cited.site.resolve(cited.document, cited.place._replace(target=quote_path(option)))
+            if isinstance(found, Target) and found.path == path:
+                return quote_path(option)
+    return None
+
+
+def _link_texts(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
+    """The offset and text of each label that is shown for a destination."""
+    window = max(start - 400, 0)
+    if before := _TEXT_BEFORE.search(text, window, start):
+        yield before.start(before.lastindex or 0), before[before.lastindex or 0]
+    elif after := _TEXT_AFTER.match(text, end, end + 400):
+        yield after.start(1), after[1]
+    elif label := _LABEL_BEFORE.search(text, window, start):
+        for use in re.finditer(rf"\[([^\[\]]+)\]\[{re.escape(label[1])}\]", text, re.IGNORECASE):
+            yield use.start(1), use[1]
+
+
+def _repeats(text: str, cited: Cited, spot: Spot) -> Iterator[Splice]:
+    """Bring along a path or line number that the link's text repeats."""
+    old, new = cited.selector, spot.selector
+    if spot.path != cited.path:
+        written = unquote(split_place(cited.place)[0])
+        names = ((written, relative_link(cited.document, spot.path)), (cited.path, spot.path))
+        for before, after in (*names[::-1], (posixpath.basename(cited.path), posixpath.basename(spot.path))):
+            if found := re.search(rf"(?<![\w./-]){re.escape(before)}(?![\w/-])", text):
+                if _MENTIONABLE.fullmatch(after):
+                    yield *found.span(), after
+                break
+    for numbers in _NUMBERS_IN_TEXT.finditer(text) if old.kind == "lines" else ():
+        if int(numbers["first"][:9]) == old.first:
+            yield *numbers.span("first"), str(new.first)
+            if numbers["last"]:  # The text may give a range where the destination gives only its first line.
+                yield *numbers.span("last"), str(int(numbers["last"][:9]) + new.last - old.last)
