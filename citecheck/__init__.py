@@ -7,18 +7,46 @@ if TYPE_CHECKING:
     from citecheck.api import check
     from citecheck.errors import CitecheckError
     from citecheck.gate import evaluate_gate
+    from citecheck.library.citation import Citation, CitationStyle, format_citation
+    from citecheck.library.create import create_citation, create_citations
+    from citecheck.library.events import CitationCreatedEvent, CitationValidationFailedEvent
+    from citecheck.library.results import ValidationResult, ValidationStatus
+    from citecheck.library.validator import CitationValidator
     from citecheck.model import Finding, Report
     from citecheck.urls.normalize import compute_cid, normalize_url
 
 __version__ = "0.1.0"
 
-__all__ = ["CitecheckError", "Finding", "Report", "check", "compute_cid", "evaluate_gate", "normalize_url"]
+__all__ = [
+    "Citation",
+    "CitationCreatedEvent",
+    "CitationStyle",
+    "CitationValidationFailedEvent",
+    "CitationValidator",
+    "CitecheckError",
+    "Finding",
+    "Report",
+    "ValidationResult",
+    "ValidationStatus",
+    "check",
+    "compute_cid",
+    "create_citation",
+    "create_citations",
+    "evaluate_gate",
+    "format_citation",
+    "normalize_url",
+]
 
 # Loaded on first use, so that the hook and the pytest plugin pay only for what they touch.
 _HOMES = {
     "api": ["check"],
     "errors": ["CitecheckError"],
     "gate": ["evaluate_gate"],
+    "library.citation": ["Citation", "CitationStyle", "format_citation"],
+    "library.create": ["create_citation", "create_citations"],
+    "library.events": ["CitationCreatedEvent", "CitationValidationFailedEvent"],
+    "library.results": ["ValidationResult", "ValidationStatus"],
+    "library.validator": ["CitationValidator"],
     "model": ["Finding", "Report"],
     "urls.normalize": ["compute_cid", "normalize_url"],
 }

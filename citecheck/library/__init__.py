@@ -1,0 +1,1 @@
+"""Citations of passages, for programs such as search and retrieval tools."""
