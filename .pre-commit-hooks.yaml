@@ -21,3 +21,15 @@
   verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
+
+# List it before `citecheck`. It goes online only when a URL has no record.
+- id: citecheck-verify
+  name: citecheck (verify)
+  description: Fetch the URLs that have no record yet, and record what they answer.
+  entry: citecheck verify --new --tracked --quiet
+  language: python
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -6,11 +6,12 @@ from dataclasses import replace
 from citecheck.checks.url_status import IN_CHECKOUT
 from citecheck.document import WebLink
 from citecheck.gate import INVALID, STATUSES, GateResult
-from citecheck.model import CitedUrl, Finding, finding_at
+from citecheck.model import CitedUrl, Edit, Finding, Fix, finding_at
 from citecheck.project import Project
 from citecheck.stores.jsonl import Row
 from citecheck.stores.records import Records
 from citecheck.text import shell_word
+from citecheck.urls.redact import REDACTED
 
 _VERBS = {
     "invalid": "is dead",
@@ -38,10 +39,44 @@ def url_findings(project: Project, urls: Iterable[CitedUrl], records: Records, g
             if finding := _status_finding(path, link, url, record or {}):
                 fails_gate = url.status in INVALID and gate.fails_on_invalid_urls
                 yield replace(finding, severity="error") if fails_gate else finding
+            elif record and url.status == "valid" and not url.reason:
+                yield from _remarks(path, link, record, project.settings.fix_redirects)
 
 
 def count_vouched(urls: Iterable[CitedUrl], records: Records) -> int:
-    return sum("vouched" in (records.get(url.normalized_url) or ()) for url in urls)
+    return sum(not url.reason and bool((records.get(url.normalized_url) or {}).get("vouched")) for url in urls)
+
+
+def _remarks(path: str, link: WebLink, record: Row, fix_redirects: bool) -> Iterator[Finding]:
+    """What is worth saying of a URL that works."""
+    if (missing := record.get("missing_fragments")) and (fragment := link.url.partition("#")[2]) in missing:
+        what = "the text that is quoted after `#`" if ":~:" in fragment else f"the anchor #{fragment}"
+        hint = f"Correct the part after `#`. If the page has it now, run `citecheck verify {shell_word(link.url)}`."
+        yield finding_at(path, link, "url-fragment", f"{link.url.partition('#')[0]} lacks {what}.", hint)
+    if moved_to := record.get("moved_to"):
+        new = _new_address(link, moved_to)
+        fix = Fix(new, (Edit(link.line, link.column, link.width, new),)) if _can_replace(link, new) else None
+        if fix and fix_redirects:
+            hint = "Run `citecheck --fix`."
+        else:
+            hint = "Cite the new address." + " With `fix-redirects = true`, `citecheck --fix` does it." * bool(fix)
+        message = f"{link.url} has moved to {new}"
+        yield finding_at(path, link, "url-moved", message, hint, fix if fix_redirects else None)
+
+
+def _new_address(link: WebLink, moved_to: str) -> str:
+    """A server chose it, so whatever could end a link, or begin markup, in any format is escaped."""
+    from urllib.parse import quote
+
+    new = quote(moved_to, safe="%/:?#=&@+,;!$~", errors="replace")
+    _, mark, fragment = link.url.partition("#")
+    return new if "#" in new else f"{new}{mark}{fragment}"
+
+
+def _can_replace(link: WebLink, new: str) -> bool:
+    """Not when the URL is written with escapes, in pieces or with a secret, which the new one would lose."""
+    is_plain = link.width == len(link.url) and REDACTED not in link.url + new
+    return is_plain and new.startswith(("https://", "http://"))
 
 
 def _status_finding(path: str, link: WebLink, url: CitedUrl, record: Row) -> Finding | None:
@@ -58,10 +93,14 @@ def _status_finding(path: str, link: WebLink, url: CitedUrl, record: Row) -> Fin
         return finding_at(path, link, "url-unrecorded", f"{link.url} {problem}.", hint)
     why = f" ({record['notes']})" if record.get("notes") else ""
     message = f"{link.url} {_VERBS[url.status]}{why}."
-    return finding_at(path, link, f"url-{url.status}", message, _status_hint(url.status, shell_word(link.url)))
+    return finding_at(path, link, f"url-{url.status}", message, _status_hint(url.status, shell_word(link.url), record))
 
 
-def _status_hint(status: str, url: str) -> str:
+def _status_hint(status: str, url: str, record: Row) -> str:
+    if record.get("forbidden"):
+        return f"Replace it. If it is on your intranet, run `citecheck verify {url} --allow-host HOST`."
+    if copy := record.get("archived_url"):
+        return f"Replace the link, or cite the archived copy at {copy}"
     if status == "paywalled":
         return "Cite an open copy as well, if there is one."
     if status == "blocked":

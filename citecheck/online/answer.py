@@ -7,6 +7,8 @@ from http import HTTPStatus
 from typing import Any, Literal
 from urllib.parse import quote, quote_plus, unquote
 
+from citecheck import limits
+from citecheck.online.jobs import Job
 from citecheck.online.reply import Reply
 from citecheck.stores.jsonl import Row, now
 from citecheck.stores.records import RECORDS, redact_row
@@ -39,7 +41,8 @@ class Answer:
     @property
     def may_pass(self) -> bool:
         """Whether this is a fault that could be gone tomorrow, and not the site's word on the page."""
-        return self.status == "blocked" or self.unanswered
+        # A name may be private only here: behind a company's resolver, or a filter that answers 0.0.0.0.
+        return self.status == "blocked" or self.unanswered or self.extra.get("forbidden") == "host"
 
 
 def failed(reply: Reply) -> Answer:
@@ -58,15 +61,14 @@ def describe_status(status: int) -> str:
         return f"HTTP {status}"
 
 
-def record_of(written: str, answer: Answer, secrets: Iterable[str] = ()) -> Row:
+def record_of(job: Job, answer: Answer, secrets: Iterable[str] = ()) -> Row:
     """A citation.v1 row. Servers echo what they are sent, so secrets are also taken out by their values."""
-    original, normalized, _, _ = inspect_url(written)
     row: Row = {
         "schema_version": RECORDS.version,
-        "normalized_url": normalized,
-        "cid": compute_cid(normalized),
-        "url": (answer.url or written).partition("#")[0],
-        "url_original": original,
+        "normalized_url": job.key,
+        "cid": compute_cid(job.key),
+        "url": (answer.url or job.url).partition("#")[0],
+        "url_original": inspect_url(job.url).url,
         "status": answer.status,
         "checked_at": now(),
         "notes": answer.notes,
@@ -76,10 +78,13 @@ def record_of(written: str, answer: Answer, secrets: Iterable[str] = ()) -> Row:
         "evidence_snippet": answer.evidence_snippet,
         **answer.extra,
     }
-    hidden = _spellings([*secrets, *secrets_in(written), *secrets_in(answer.url)])
+    hidden = _spellings([*secrets, *secrets_in(job.url), *secrets_in(answer.url)])
     for key in row.keys() & _FROM_THE_SERVER:
         for secret in hidden:
             row[key] = row[key].replace(secret, REDACTED)
+        row[key] = row[key][: limits.URL_CHARACTERS]
+    if REDACTED in row.get("moved_to", ""):
+        del row["moved_to"]
     row = redact_row(row)
     for key, length in _LENGTHS.items():  # Only now, or half a secret could be left.
         row[key] = one_line(row[key], length)

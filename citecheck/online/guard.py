@@ -12,9 +12,9 @@ from typing import Any
 
 import httpcore
 
-from citecheck.online.options import Address, AllowedHosts
+from citecheck.online.options import Address, AllowedHosts, literal_address
 from citecheck.online.reply import FaultError
-from citecheck.urls.policy import is_forbidden_host, is_intranet_name, is_metadata_address, is_public_address
+from citecheck.urls.policy import is_intranet_name, is_metadata_address, is_public_address
 
 _NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
 _HEAD_START = 0.25  # Seconds that one address has before the next is tried too.
@@ -39,14 +39,6 @@ async def look_up(name: str) -> list[str]:
 
 async def connect(address: str, port: int) -> httpcore.AsyncNetworkStream:
     return await httpcore.AnyIOBackend().connect_tcp(address, port)
-
-
-def refuses_outright(host: str, allowed: AllowedHosts) -> bool:
-    """Whether a host is forbidden by its spelling alone."""
-    address = _literal(host)
-    if address:
-        return not (is_public_address(address) or allowed.has_address(address))
-    return is_forbidden_host(host) and not allowed.has_name(host)
 
 
 class Guard(httpcore.AsyncNetworkBackend):
@@ -90,14 +82,14 @@ class Guard(httpcore.AsyncNetworkBackend):
 
     def is_inside(self, host: str) -> bool:
         """Whether the host was opened by an exception, or has shown a private address."""
-        literal = _literal(host)
+        literal = literal_address(host)
         addresses = [literal] if literal else self._addresses.get(host, [])
         return self._allowed.has_name(host) or not all(map(is_public_address, addresses))
 
     async def _vetted(self, host: str) -> list[Address]:
-        if refuses_outright(host, self._allowed):
+        if self._allowed.refuses_outright(host):
             raise FaultError("forbidden", f"forbidden address: {host} is not public")
-        if literal := _literal(host):
+        if literal := literal_address(host):
             return [literal]
         if host not in self._addresses:
             self._addresses.setdefault(host, await _resolve(host))
@@ -107,13 +99,6 @@ class Guard(httpcore.AsyncNetworkBackend):
                 # The address is left out, because records are published.
                 raise FaultError("forbidden", f"forbidden address: {host} resolves to one that is not public")
         return self._addresses[host]
-
-
-def _literal(host: str) -> Address | None:
-    try:
-        return ip_address(host.strip("[]"))
-    except ValueError:
-        return None
 
 
 async def _resolve(name: str) -> list[Address]:

@@ -1,19 +1,100 @@
 """Decide what one URL's reply means."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
 
-from citecheck.online.answer import Answer, describe_status, failed
+import ada_url
+
+from citecheck.online import walls
+from citecheck.online.answer import Answer, Status, describe_status, failed
+from citecheck.online.archive import archived_copy
 from citecheck.online.client import Client
+from citecheck.online.fragments import missing_fragments
+from citecheck.online.page import Page, page_of
+from citecheck.online.reply import Reply
+from citecheck.online.stand_ins import answers_anything, misdirection, stand_in
+from citecheck.urls.inspect import inspect_url
+from citecheck.urls.normalize import normalize_url, parse
 
 
-async def examine(client: Client, url: str, fragments: Sequence[str]) -> Answer:
-    reply = await client.get(url)
-    if reply.fault and reply.fault.kind in ("forbidden", "no-host"):
-        return Answer("invalid", reply.fault.notes, reply.url, unanswered=reply.fault.kind == "no-host")
-    if reply.ok:
-        return Answer("valid", "ok", reply.url, reply.status)
+async def examine(client: Client, written: str, fragments: Sequence[str]) -> Answer:
+    url, tier = parse(written).partition("#")[0], client.options.tier
+    reply, page = await _fetch(client, url)
+    answer = _judge(url, reply, page, looks_closely=tier != "basic")
+    if answer.status == "valid" and tier == "thorough" and page and await answers_anything(client, url, page):
+        answer = replace(answer, status="mismatch", notes="a made-up address beside it gives the same page")
+    extra = {"tier": tier, **answer.extra}
+    if answer.status == "valid":
+        extra["moved_to"] = _moved_to(url, reply, page)
+        if tier != "basic":
+            extra["fragments"] = list(fragments)
+            if page and fragments and "#" not in reply.url:  # A redirect's own fragment replaces the cited one.
+                extra["missing_fragments"] = missing_fragments(reply.url, page, fragments)
+    elif tier == "thorough" and answer.status in ("invalid", "mismatch") and "forbidden" not in extra:
+        extra["archived_url"] = await archived_copy(client, url)
+    return replace(answer, extra=extra)
+
+
+async def _fetch(client: Client, url: str) -> tuple[Reply, Page | None]:
+    if client.options.tier == "basic":
+        return await client.get(url), None
+    page = None
+
+    def read(reply: Reply) -> str | None:
+        nonlocal page
+        page = page_of(reply)
+        return _refresh(reply, page)
+
+    reply = await client.get(url, refresh=read)
+    return reply, page if reply.body else None
+
+
+def _judge(url: str, reply: Reply, page: Page | None, looks_closely: bool) -> Answer:
+    def answer(status: Status, notes: str, described: Page | None = None) -> Answer:
+        words = (described.title, described.publisher, described.snippet) if described else ("", "", "")
+        return Answer(status, notes, reply.url, reply.status, *words)
+
+    if fault := reply.fault:
+        if fault.kind == "forbidden":
+            return Answer("invalid", fault.notes, reply.url, extra={"forbidden": "redirect" if reply.hops else "host"})
+        return replace(failed(reply), status="invalid") if fault.kind == "no-host" else failed(reply)
+    if why := walls.challenge(reply, page):
+        return answer("blocked", why)
     if reply.status in (401, 402, 403, 451):
-        return Answer("paywalled", describe_status(reply.status), reply.url, reply.status)
+        return answer("paywalled", describe_status(reply.status))
     if reply.status in (404, 410):
-        return Answer("invalid", describe_status(reply.status), reply.url, reply.status)
-    return failed(reply)
+        return answer("invalid", describe_status(reply.status))
+    if not reply.ok:
+        return failed(reply)
+    if looks_closely and walls.is_login_redirect(url, reply, page):
+        return answer("paywalled", "a redirect to a login or consent page")
+    if looks_closely and (why := misdirection(url, reply) or (stand_in(reply, page) if page else "")):
+        return answer("mismatch", why, page)
+    if page and walls.has_paywall_markup(page):
+        return answer("paywalled", "the page says that it is not free", page)
+    return answer("valid", "ok", page)
+
+
+def _refresh(reply: Reply, page: Page | None) -> str | None:
+    if not (reply.ok and page and page.refresh) or walls.challenge(reply, page):
+        return None
+    try:
+        target: str = ada_url.join_url(reply.url, page.refresh)
+    except ValueError:
+        return None
+    # A page may reload itself, or offer to open an application.
+    is_elsewhere = target.partition("#")[0] != reply.url.partition("#")[0]
+    return target if is_elsewhere and target.startswith(("http:", "https:")) else None
+
+
+def _moved_to(url: str, reply: Reply, page: Page | None) -> str:
+    """Where the permanent redirects at the start of the chain lead, if that could be cited in its place."""
+    permanent = list(takewhile(lambda hop: hop.status in (301, 308), reply.hops))
+    if not permanent or misdirection(url, reply) or walls.is_login_redirect(url, reply, page):
+        return ""
+    target = permanent[-1].target
+    seen = inspect_url(target)
+    if seen.url != target or normalize_url(url) in (seen.normalized, normalize_url(reply.url)):
+        return ""
+    return target

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_network
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 from citecheck.config.settings import Tier
 from citecheck.errors import CitecheckError
 from citecheck.urls.normalize import parse, split
+from citecheck.urls.policy import is_forbidden_host, is_public_address
 
 Address = IPv4Address | IPv6Address
 
@@ -31,6 +32,12 @@ class AllowedHosts:
 
     def has_address(self, address: Address) -> bool:
         return any(address in network for network in self.networks)
+
+    def refuses_outright(self, host: str) -> bool:
+        """Whether a host is forbidden by its spelling alone."""
+        if address := literal_address(host):
+            return not (is_public_address(address) or self.has_address(address))
+        return is_forbidden_host(host) and not self.has_name(host)
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,13 @@ def host_headers(entries: Iterable[str]) -> dict[str, dict[str, str]]:
             raise CitecheckError(f"the {found[2]} header is set by citecheck, and cannot be given.")
         headers.setdefault(host, {})[found[2].lower()] = found[3]
     return headers
+
+
+def literal_address(host: str) -> Address | None:
+    try:
+        return ip_address(host.strip("[]"))
+    except ValueError:
+        return None
 
 
 def _canonical_host(text: str) -> str:

@@ -2,31 +2,26 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from citecheck.errors import CitecheckError
+from citecheck.online import archive, registries
 from citecheck.online.answer import Answer, record_of
 from citecheck.online.client import Client
-from citecheck.online.guard import refuses_outright
+from citecheck.online.jobs import Job, authority_of, job_for, refusal
 from citecheck.online.judge import examine
-from citecheck.online.options import AllowedHosts, NetworkOptions
+from citecheck.online.options import NetworkOptions
 from citecheck.online.throttle import PER_HOST
 from citecheck.stores.jsonl import Row
 from citecheck.text import plural
-from citecheck.urls.inspect import FLAWS, host_name, inspect_url
-from citecheck.urls.normalize import parse, split
+from citecheck.urls.inspect import inspect_url
 
 CONCURRENCY = 64
 
 
 class NetworkDownError(CitecheckError):
     """Hosts did not answer, and nothing in the run shows that the fault is theirs."""
-
-
-class Job(NamedTuple):
-    url: str  # As written, secrets included.
-    fragments: Sequence[str] = ()  # Those to look for, redacted and without `#`.
 
 
 class Result(NamedTuple):
@@ -40,89 +35,103 @@ def verify_urls(urls: Iterable[str], options: NetworkOptions) -> list[Row]:
     for url in sorted(set(urls)):
         spellings.setdefault(inspect_url(url).normalized, []).append(url)
     results: list[Result] = []
-    run_jobs([job_for(written) for written in spellings.values()], options, results.append)
+    run_jobs([job_for(key, written) for key, written in spellings.items()], options, results.append)
     return sorted((result.row for result in results), key=lambda row: row["normalized_url"])
-
-
-def job_for(spellings: Sequence[str]) -> Job:
-    """One fetch stands for all the spellings of a normalised URL. One with credentials condemns the rest."""
-    seen = {written: inspect_url(written) for written in spellings}
-    fragments = {inspection.url.partition("#")[2] for inspection in seen.values()}
-    return Job(min(seen, key=lambda url: (seen[url].flaw != "credentials", url)), sorted(fragments - {""}))
-
-
-def refusal(url: str, allowed: AllowedHosts) -> str:
-    """Why a URL is not fetched at all, if it is not."""
-    flaw = inspect_url(url).flaw
-    if flaw == "private" and not refuses_outright(host_name(_authority(url)), allowed):
-        return ""
-    return FLAWS.get(flaw, "")
 
 
 def run_jobs(
     jobs: Sequence[Job],
     options: NetworkOptions,
     deliver: Callable[[Result], object],
-    tick: Callable[[], object] = lambda: None,
+    on_finished: Callable[[], object] = lambda: None,
+    on_tick: Callable[[], object] = lambda: None,
 ) -> None:
-    """`tick` is called as each job ends, and `deliver` as soon as its result is known not to be the network's fault."""
-    asyncio.run(_run(jobs, options, deliver, tick))
+    """`on_finished` is called as each job ends, and `on_tick` every second.
+
+    A result is delivered once it is known that it is not the network's fault.
+    """
+    asyncio.run(_Run(options, deliver, on_finished).run(jobs, on_tick))
 
 
-async def _run(
-    jobs: Sequence[Job], options: NetworkOptions, deliver: Callable[[Result], object], tick: Callable[[], object]
-) -> None:
-    secrets = [word for headers in options.headers.values() for value in headers.values() for word in _words(value)]
-    held: list[tuple[Result, bool]] = []
+class _Run:
+    def __init__(
+        self, options: NetworkOptions, deliver: Callable[[Result], object], on_finished: Callable[[], object]
+    ) -> None:
+        self._client = Client(options)
+        self._deliver = deliver
+        self._on_finished = on_finished
+        self._secrets = [
+            word for headers in options.headers.values() for value in headers.values() for word in _words(value)
+        ]
+        self._held: list[Result] = []
+        self._unanswered: list[Row] = []
 
-    def finish(url: str, answer: Answer) -> None:
-        result = Result(record_of(url, answer, secrets), answer.may_pass)
-        if answer.unanswered or not client.has_reached_a_host:
-            held.append((result, answer.unanswered))
-        else:
-            deliver(result)
-        tick()
+    async def run(self, jobs: Sequence[Job], on_tick: Callable[[], object]) -> None:
+        async with self._client as client:
+            if client.options.tier == "thorough":
+                client.pace(archive.HOST, interval=archive.INTERVAL)
+            await _run_all(self._workers(jobs), on_tick)
+            if self._unanswered and not await client.network_works():
+                raise NetworkDownError(_outage(self._unanswered, client.has_reached_a_host))
+        for result in self._held:
+            self._deliver(result)
 
-    async def work() -> None:
+    def _workers(self, jobs: Sequence[Job]) -> list[Coroutine[None, None, None]]:
+        pages, works = [], {}
+        for job in jobs:
+            if why := refusal(job.url, self._client.options.allowed):
+                self._finish(job, Answer("invalid", why))
+            elif registries.handles(job.url):
+                works[job.url] = job
+            else:
+                pages.append(job)
+        lanes = _lanes(pages)
+        workers = [self._serve(lanes) for _ in range(min(CONCURRENCY, len(lanes)))]
+        return [*workers, self._look_up(works)] if works else workers
+
+    async def _look_up(self, jobs: Mapping[str, Job]) -> None:
+        await registries.look_up(self._client, list(jobs), lambda url, answer: self._finish(jobs[url], answer))
+
+    async def _serve(self, lanes: deque[deque[Job]]) -> None:
         while lanes:
             queue = lanes.popleft()
             while queue:
                 job = queue.popleft()
-                finish(job.url, await examine(client, job.url, job.fragments))
+                self._finish(job, await examine(self._client, job.url, job.fragments))
 
-    async with Client(options) as client:
-        pages = []
-        for job in jobs:
-            if why := refusal(job.url, options.allowed):
-                finish(job.url, Answer("invalid", why))
-            else:
-                pages.append(job)
-        lanes = _lanes(pages)
-        tasks = [asyncio.create_task(work()) for _ in range(min(CONCURRENCY, len(lanes)))]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-        unanswered = [result.row for result, is_unanswered in held if is_unanswered]
-        if unanswered and not await client.network_works():
-            raise NetworkDownError(_outage(unanswered, client.has_reached_a_host))
-    for result, _ in held:
-        deliver(result)
+    def _finish(self, job: Job, answer: Answer) -> None:
+        result = Result(record_of(job, answer, self._secrets), answer.may_pass)
+        if answer.unanswered:
+            self._unanswered.append(result.row)
+        if answer.unanswered or not self._client.has_reached_a_host:
+            self._held.append(result)
+        else:
+            self._deliver(result)
+        self._on_finished()
+
+
+async def _run_all(workers: Iterable[Coroutine[None, None, None]], on_tick: Callable[[], object]) -> None:
+    """Like a task group, but the first error is raised as it is."""
+    running = set(map(asyncio.create_task, workers))
+    try:
+        while running:
+            done, running = await asyncio.wait(running, timeout=1, return_when=asyncio.FIRST_EXCEPTION)
+            if errors := [error for task in done if (error := task.exception())]:
+                raise errors[0]
+            on_tick()
+    finally:
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
 
 
 def _lanes(jobs: Iterable[Job]) -> deque[deque[Job]]:
     """Each host's queue, once for each worker that may serve it. The longest waits are taken up first."""
     queues: dict[str, deque[Job]] = {}
     for job in jobs:
-        queues.setdefault(_authority(job.url), deque()).append(job)
+        queues.setdefault(authority_of(job.url), deque()).append(job)
     shares = [(len(queue) / n, queue) for queue in queues.values() for n in range(1, min(PER_HOST, len(queue)) + 1)]
     return deque(queue for _, queue in sorted(shares, key=lambda share: -share[0]))
-
-
-def _authority(url: str) -> str:
-    return split(parse(url))[2]
 
 
 def _words(header_value: str) -> list[str]:

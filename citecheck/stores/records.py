@@ -37,6 +37,7 @@ STANDARD_FIELDS = frozenset(
         "evidence_snippet",
     ]
 )
+_HARMLESS_FIELDS = STANDARD_FIELDS | {"tier", "fragments", "failing"}  # Only `verify` reads these three.
 _PLAINLY_VALID: Row = {"status": "valid"}
 
 
@@ -63,22 +64,25 @@ class Records:
 
 def index_rows(rows: Iterable[Row]) -> dict[str, Row]:
     """Key rows by each name they answer to. The more exact name wins, and then the later row."""
-    by_cid, by_original, renormalized, exact = {}, {}, {}, {}
+    by_cid, by_original, renormalized, exact, by_move = {}, {}, {}, {}, {}
     for row in map(redact_row, rows):
         if url := row.get("normalized_url"):
             exact[url] = renormalized[inspect_url(url).normalized] = row
+        if (target := row.get("moved_to")) and row.get("status") == "valid":
+            # The new address was fetched on the way, so a link that `--fix` has moved needs no network.
+            by_move[inspect_url(target).normalized] = {key: row[key] for key in row if key != "moved_to"}
         if "schema_version" not in row:  # A fixture entry.
             if original := row.get("url_original"):
                 by_original[inspect_url(original).normalized] = row
             if str(row.get("cid")).startswith("cid_"):
                 by_cid[row["cid"]] = row
     by_identifier = {canonical_url(url): row for url, row in (by_original | renormalized).items()}
-    return by_cid | by_identifier | by_original | renormalized | exact
+    return by_move | by_cid | by_identifier | by_original | renormalized | exact
 
 
 def redact_row(row: Row) -> Row:
     """A hand-typed or foreign row may hold secrets in any field."""
-    urls = ("normalized_url", "url", "url_original")
+    urls = ("normalized_url", "url", "url_original", "moved_to", "archived_url")
     return {key: _redact(value, redact_url if key in urls else redact_text) for key, value in row.items()}
 
 
@@ -94,7 +98,7 @@ def abridged(cache: Cache, content: str, read: Callable[[], dict[str, Row]]) -> 
     def split() -> tuple[list[str], dict[str, Row]]:
         index = read()
         notable = {
-            key: row for key, row in index.items() if row.get("status") != "valid" or row.keys() - STANDARD_FIELDS
+            key: row for key, row in index.items() if row.get("status") != "valid" or row.keys() - _HARMLESS_FIELDS
         }
         return [key for key in index if key not in notable], notable
 

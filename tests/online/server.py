@@ -135,7 +135,7 @@ class _Handler(BaseHTTPRequestHandler):
         status, body, headers = response
         body = body.encode() if isinstance(body, str) else body
         framing = {"Content-Length": len(body)} if isinstance(body, bytes) else {"Connection": "close"}
-        self.send_response(status)
+        self.send_response_only(status)
         for name, value in ({"Content-Type": "text/html; charset=utf-8"} | framing | (headers or {})).items():
             if value is not None:
                 self.send_header(name, value)

@@ -7,8 +7,10 @@ import argparse
 from dataclasses import replace
 from functools import partial
 
+from citecheck.cli.network import add_network_options
 from citecheck.cli.output import add_output_options, deliver
 from citecheck.cli.parser import add_common_options
+from citecheck.config.environment import is_online
 from citecheck.errors import CitecheckError
 from citecheck.pipeline import Options, run_check
 from citecheck.project import open_project
@@ -36,15 +38,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--allow-no-urls", action="store_true", help="let Gate C pass when no URL is cited")
     parser.add_argument("--fixtures", metavar="FILE", help="take URL statuses from this JSON file")
     parser.add_argument("--artifacts", metavar="DIR", help="also write the citation files and Gate C's result here")
+    parser.add_argument("--online", action="store_true", help="first verify new and expired URLs")
     add_output_options(parser)
     add_common_options(parser)
+    add_network_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.diff and (arguments.format != "text" or arguments.output):
         raise CitecheckError("--diff prints a patch in place of the report, so it takes no --format or --output.")
     view: View = "staged" if arguments.staged else "tracked" if arguments.tracked else "work tree"
-    online = False
+    if online := is_online(arguments.online) and not arguments.diff:  # --diff writes nothing.
+        from citecheck.cli.verifying import verify_before_check
+
+        verify_before_check(arguments, view)
     options = Options(
         gate=not arguments.no_gate,
         allow_no_urls=arguments.allow_no_urls,

@@ -1,0 +1,81 @@
+"""Say what a verification changed."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from citecheck.gate import STATUSES
+from citecheck.online.plan import Plan
+from citecheck.online.recorder import Change, Recorder
+from citecheck.report.layout import Sheet
+from citecheck.stores.records import RECORDS
+from citecheck.text import plural
+from citecheck.urls.inspect import FLAWS
+from citecheck.urls.redact import redact_text, redact_url
+
+_STYLES = {"valid": "green", "paywalled": "yellow", "blocked": "yellow", "invalid": "red", "mismatch": "red"}
+_LISTED = 10  # Of the lines that need no action.
+
+
+def draw_summary(sheet: Sheet, plan: Plan, recorder: Recorder, verbosity: int) -> None:
+    def line(label: str, style: str, text: str) -> None:
+        sheet.paragraph(redact_text(text), (f"{label:<10}", style), indent=" " * 12)
+
+    def few(label: str, style: str, texts: list[str]) -> None:
+        shown = texts if verbosity > 0 else texts[: 0 if verbosity < 0 else _LISTED]
+        for text in shown:
+            line(label, style, text)
+        if shown and (more := len(texts) - len(shown)):
+            line(label, style, f"... and {more} more; -v lists them all")
+
+    changes = sorted(recorder.changes, key=lambda change: change.answer["normalized_url"])
+    plainly_new = [change for change in changes if not change.old and not any(_remarks(change))]
+    few("valid", "green", [change.answer["normalized_url"] for change in plainly_new])
+    for change in changes:
+        if remarks := "; ".join(_remarks(change)):
+            status = change.kept["status"]
+            label, style = (status, _STYLES[status]) if status == change.answer["status"] else ("kept", "yellow")
+            line(label, style, f"{change.answer['normalized_url']} ({remarks})")
+    few("refused", "red", [f"{url} ({why})" for url, why in plan.refused.items()])
+    few("pruned", "dim", [redact_url(url) for url in recorder.pruned])
+    if verbosity >= 0 and FLAWS["private"] in plan.refused.values():
+        sheet.paragraph("To fetch from a private host, name it with `--allow-host HOST`.")
+    if any(change.kept["status"] == "blocked" for change in changes):
+        sheet.paragraph("If a blocked page opens in a browser, run `citecheck accept URL --reason TEXT`.")
+    sheet.paragraph(_totals(plan, recorder), style="bold" if verbosity >= 0 else "")
+    if recorder.has_written:
+        sheet.paragraph(f"The records changed. Run `git add {RECORDS.path}`.")
+    elif changes:
+        sheet.paragraph("No record changed.")
+
+
+def _remarks(change: Change) -> Iterator[str]:
+    """What is news about a URL, beyond its being valid."""
+    old, kept, answer = change.old or {}, change.kept, change.answer
+    if kept["status"] != answer["status"]:
+        why = "is vouched for" if kept.get("vouched") else f"stays {kept['status']}"
+        until = " unless the fault lasts" if "failing" in kept else ""
+        yield f"now {answer['notes']}; it {why}{until}"
+        return
+    if answer["status"] != "valid" and (answer["status"] != "paywalled" or kept != old):
+        yield answer["notes"]
+    if old and old.get("status") != kept["status"]:
+        yield f"was {old.get('status') or 'unrecorded'}"
+    elif "failing" in old:
+        yield "answers again"
+    if kept.get("moved_to") and kept["moved_to"] != old.get("moved_to"):
+        yield f"moved to {kept['moved_to']}"
+    if missing := kept.get("missing_fragments"):
+        yield f"lacks {', '.join(f'#{fragment}' for fragment in missing)}"
+    if kept.get("archived_url"):
+        yield f"archived at {kept['archived_url']}"
+
+
+def _totals(plan: Plan, recorder: Recorder) -> str:
+    changes = recorder.changes
+    counts = Counter(c.kept["status"] if c.kept["status"] == c.answer["status"] else "kept" for c in changes)
+    parts = [f"{counts[status]} {status}" for status in (*STATUSES, "kept") if counts[status]]
+    of_all = f" of {len(plan.jobs)}" if len(changes) < len(plan.jobs) else ""
+    fetched = f"Fetched {plural(len(changes), 'URL')}{of_all}: {', '.join(parts)}." if changes else "Nothing to fetch."
+    others = {"already recorded": plan.current, "refused": len(plan.refused), "pruned": len(recorder.pruned)}
+    rest = ", ".join(f"{count} {what}" for what, count in others.items() if count)
+    return f"{fetched} {rest}." if rest else fetched

@@ -1,0 +1,86 @@
+"""Run a verification for a project: for `verify`, `check --online` and `init`."""
+
+import argparse
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+
+from citecheck.cli.network import network_options
+from citecheck.cli.terminal import new_sheet, show
+from citecheck.cli.verify_progress import progress
+from citecheck.cli.verify_summary import draw_summary
+from citecheck.config.environment import require_network
+from citecheck.discovery import find_documents
+from citecheck.online.ledger import by_url
+from citecheck.online.options import NetworkOptions
+from citecheck.online.plan import Plan, Selection, everything_cited, make_plan
+from citecheck.online.recorder import Recorder, stored_rows
+from citecheck.pipeline import scan_project
+from citecheck.project import open_project
+from citecheck.repo.listing import View
+
+
+def verify_before_check(arguments: argparse.Namespace, view: View) -> None:
+    with redirect_stdout(sys.stderr):  # Standard output is the report's.
+        verify_project(arguments.paths, arguments, Selection(fixtures=arguments.fixtures), view)
+
+
+def verify_project(
+    paths: Sequence[str], arguments: argparse.Namespace, selection: Selection, view: View = "work tree"
+) -> None:
+    """Fetch, record, and say what changed. Flags that `arguments` lacks have their defaults.
+
+    A project that is already open does not see the new records: open it afterwards.
+    """
+    require_network("verifying URLs")
+    flags = vars(arguments)
+    with open_project(paths, view=view, config=flags.get("config"), use_cache=not flags.get("no_cache")) as project:
+        options = network_options(arguments, project.settings.tier)
+        rows = stored_rows(project.root)
+        needs_documents = selection.from_documents or selection.prune
+        found = scan_project(project) if needs_documents or find_documents(project)[0] else None
+        cited = everything_cited(project, found) if found and selection.prune else None
+        plan = make_plan(project, found, by_url(rows), selection, options)
+    recorder = Recorder(project.root, project.settings.max_age)
+    is_finished = False
+    try:
+        if plan.jobs:
+            _fetch(plan, options, recorder, is_quiet=bool(flags.get("quiet")))
+        if cited is not None:
+            recorder.prune(cited | {job.key for job in plan.jobs}, rows)
+        is_finished = True
+    finally:
+        if is_finished or recorder.changes:
+            sheet = new_sheet()
+            draw_summary(sheet, plan, recorder, 1 if flags.get("verbose") else -1 if flags.get("quiet") else 0)
+            show(sheet, flags.get("color", "auto"))
+
+
+def _fetch(plan: Plan, options: NetworkOptions, recorder: Recorder, is_quiet: bool) -> None:
+    from citecheck.online.verifier import run_jobs  # A hook with nothing new to fetch does not load httpx.
+
+    with _terminating_like_an_interrupt(), progress(len(plan.jobs), is_quiet) as advance:
+        try:
+            run_jobs(plan.jobs, options, recorder.add, advance, recorder.save_if_due)
+        finally:
+            recorder.save()
+
+
+@contextmanager
+def _terminating_like_an_interrupt() -> Iterator[None]:
+    """CI cancels a job with SIGTERM, and that too should keep what was finished."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def interrupt(number: int, frame: object) -> None:
+        handler = signal.getsignal(signal.SIGINT)  # asyncio's own, which stops at a safe point.
+        (handler if callable(handler) else signal.default_int_handler)(number, None)
+
+    before = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,88 @@
+"""Does a page have the anchor, or the quoted text, that a URL names after `#`?"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from urllib.parse import unquote, urlsplit
+
+from citecheck.online.page import Page
+
+# The top of the page, routes and state that scripts read, and line numbers.
+_NO_ANCHOR = re.compile(r"(?i:top)?|[/!?].*|.*=.*|(?:L|lines?-)?\d+(?:C\d+)?(?:[-:,]L?\d+(?:C\d+)?)*", re.DOTALL)
+# Hosts whose scripts read the fragment, or fetch the part that it names.
+_SCRIPTED_HOSTS = ("docs.google.com", "groups.google.com", "gitlab.com", "matrix.to", "web.archive.org")
+_LOADED_LATER = re.compile(r"readme|.*-ov-file|(?:issue|issuecomment|discussion\w*|pullrequest\w*|event|diff)[-_].*")
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+")  # Some scripts have no spaces.
+_MAX_NEAR_MISSES = 1000
+
+
+def missing_fragments(url: str, page: Page, fragments: Iterable[str]) -> list[str]:
+    """Only those that are certainly absent. A page that was cut off, or that scripts draw, may have any."""
+    host = urlsplit(url).netloc
+    if page.cut_off or page.is_shell or host in _SCRIPTED_HOSTS:
+        return []
+    search = _Search(page, is_github=host.endswith("github.com"))
+    return [fragment for fragment in fragments if not search.has(fragment)]
+
+
+class _Search:
+    def __init__(self, page: Page, is_github: bool) -> None:
+        self._page = page
+        self._is_github = is_github
+
+    def has(self, fragment: str) -> bool:
+        anchor, _, directives = fragment.partition(":~:")
+        quotes = [part.removeprefix("text=") for part in directives.split("&") if part.startswith("text=")]
+        # A browser uses the anchor only when the text is not found.
+        return all(map(self._has_quote, quotes)) if quotes else self._has_anchor(anchor)
+
+    def _has_anchor(self, anchor: str) -> bool:
+        name = unquote(anchor)
+        if _NO_ANCHOR.fullmatch(name) or (self._is_github and _LOADED_LATER.fullmatch(name)):
+            return True
+        if not self._page.anchors.isdisjoint([anchor, name, f"user-content-{name}", f"user-content-{name.lower()}"]):
+            return True
+        # Pages carry their content as data for a script, too.
+        prefixes = ('"', "'", "#", "user-content-")
+        return any(f"{prefix}{name}{end}" in self._scripts for prefix in prefixes for end in "\"'\\")
+
+    def _has_quote(self, quote: str) -> bool:
+        """`[prefix-,]start[,end][,-suffix]`, whose terms must come in that order. Punctuation is ignored."""
+        text, boundaries = self._words
+        position = 0
+        for term in quote.split(","):
+            wanted = "".join(_fold(unquote(term)))
+            for _ in range(_MAX_NEAR_MISSES):
+                start = text.find(wanted, position)
+                if start < 0:
+                    return False
+                if start in boundaries and start + len(wanted) in boundaries:
+                    position = start + len(wanted)
+                    break
+                position = start + 1
+        return True
+
+    @cached_property
+    def _scripts(self) -> str:
+        return "\n".join(content for _, content in self._page.scripts)
+
+    @cached_property
+    def _words(self) -> tuple[str, set[int]]:
+        """The words run together, since a tag may fall inside one, and the places where they meet."""
+        words = _fold(self._page.parted_text)
+        return "".join(words), set(accumulate(map(len, words), initial=0))
+
+
+def _fold(text: str) -> list[str]:
+    """The words, without case or accents."""
+    if not text.isascii():
+        # One character at a time, because ordering a long run of accents takes quadratic time.
+        table = {ord(character): _without_accents(character) for character in set(text)}
+        text = text.translate(table)
+    return _WORD.findall(text.casefold())
+
+
+def _without_accents(character: str) -> str:
+    return "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))

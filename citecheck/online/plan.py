@@ -1,0 +1,138 @@
+"""Choose which of a project's URLs to fetch. Nothing here needs the network, or loads httpx."""
+
+import time
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from citecheck.checks.local import checkout_statuses
+from citecheck.checks.url_status import group_urls, load_records
+from citecheck.errors import CitecheckError
+from citecheck.extract import scan
+from citecheck.online.jobs import Job, authority_of, fragments_of, job_for, refusal
+from citecheck.online.ledger import is_expired, is_recorded
+from citecheck.online.options import NetworkOptions
+from citecheck.pipeline import Scan
+from citecheck.project import Project
+from citecheck.stores.jsonl import Row
+from citecheck.urls.identifiers import canonical_url
+from citecheck.urls.inspect import FLAWS, host_name, inspect_url
+from citecheck.urls.redact import REDACTED, redact_url
+
+Which = Literal["new", "due", "all"]
+
+
+class Selection(NamedTuple):
+    which: Which = "due"
+    urls: Sequence[str] = ()  # Named on the command line. They are fetched whatever their records say.
+    from_documents: bool = True
+    shard: tuple[int, int] = (1, 1)
+    prune: bool = False
+    fixtures: str | None = None
+
+
+class Plan(NamedTuple):
+    jobs: list[Job]
+    refused: dict[str, str]  # Why each of these may not be fetched.
+    current: int  # How many have a record that needs no fetch.
+
+
+def make_plan(
+    project: Project, found: Scan | None, records: Mapping[str, Row], selection: Selection, options: NetworkOptions
+) -> Plan:
+    cited = group_urls(found.pages) if found else {}
+    named = group_named(selection.urls)
+    wanted = set(named)
+    if found and selection.from_documents:
+        wanted |= cited.keys() - _settled_elsewhere(project, found, selection)
+    written = _Spellings(project, found)
+    jobs, refused, current = [], {}, 0
+    for url in sorted(url for url in wanted if _is_in_shard(url, selection.shard)):
+        places, record = cited.get(url, []), records.get(url)
+        flaws = [FLAWS[link.flaw] for _, link in places if link.flaw not in ("", "private")]
+        typed = named.get(url, [])
+        if why := next(filter(None, [*flaws, *(refusal(each, options.allowed) for each in typed or [url])]), ""):
+            if typed or flaws or not is_recorded(record):
+                refused[url] = why
+            continue
+        fragments = fragments_of([*(link.url for _, link in places), *map(redact_url, typed)])
+        if record and not typed and not _is_due(record, fragments, selection.which, options, project.settings.max_age):
+            current += 1
+            continue
+        if record and (project.scope or not places):  # Other documents may cite these.
+            fragments.update(record.get("fragments") or ())
+        # A URL that was copied from a report is redacted, so the document's own spelling is better.
+        spellings = [spelling for path, link in places for spelling in written.of(path, link.url)]
+        jobs.append(job_for(url, spellings or typed, fragments))
+    return Plan(jobs, refused, current)
+
+
+def group_named(urls: Iterable[str]) -> dict[str, list[str]]:
+    """URLs from the command line, by the name under which Gate C counts them."""
+    named: dict[str, list[str]] = {}
+    for url in urls:
+        named.setdefault(canonical_url(inspect_url(url).normalized), []).append(url)
+    return named
+
+
+def everything_cited(project: Project, found: Scan) -> set[str]:
+    """What pruning keeps. It can be known only when every document was read."""
+    if project.scope:
+        raise CitecheckError("--prune needs the whole root, since other documents may cite a URL. Give no PATH.")
+    unread = [finding.path for finding in found.unreadable]
+    unread += [path for path, reason in found.skipped if "partial clone" in reason]
+    if unread:
+        raise CitecheckError(f"--prune cannot tell what {unread[0]} cites, because it could not be read.")
+    return set(group_urls(found.pages))
+
+
+def _settled_elsewhere(project: Project, found: Scan, selection: Selection) -> set[str]:
+    settled: set[str] = set()
+    if project.settings.repository or project.settings.remap:
+        settled.update(checkout_statuses(project, found.sites, found.pages))
+    if selection.which != "all" and (selection.fixtures or project.settings.fixtures):
+        records = load_records(project, selection.fixtures, whole=True)
+        given = ((url, records.get(url)) for url in group_urls(found.pages))
+        settled.update(url for url, row in given if row and "schema_version" not in row)
+    return settled
+
+
+def _is_due(record: Row, fragments: set[str], which: Which, options: NetworkOptions, max_age: float) -> bool:
+    if which == "all" or not is_recorded(record) or (options.allowed and record.get("forbidden")):
+        return True
+    # A record with no tier was written by hand, vouched for, or given by a registry.
+    can_look = record["status"] == "valid" and "tier" in record and options.tier != "basic"
+    if can_look and not fragments.issubset(record.get("fragments") or ()):
+        return True
+    return which == "due" and ("failing" in record or is_expired(record, max_age, time.time()))
+
+
+def _is_in_shard(url: str, shard: tuple[int, int]) -> bool:
+    """By host, so that no host is pressed by several shards at once."""
+    index, count = shard
+    if count == 1:
+        return True
+    try:
+        host = host_name(authority_of(url))
+    except ValueError:
+        host = ""
+    return zlib.crc32(host.encode()) % count == index - 1
+
+
+class _Spellings:
+    """URLs as they are written. Only a document with a secret in one is read again."""
+
+    def __init__(self, project: Project, found: Scan | None) -> None:
+        self._project = project
+        self._sites = {page.path: page.site for page in found.pages} if found else {}
+        self._by_document: dict[str, dict[str, list[str]]] = {}
+
+    def of(self, path: str, redacted: str) -> list[str]:
+        if REDACTED not in redacted:
+            return [redacted]
+        if path not in self._by_document:
+            spellings = self._by_document[path] = {}
+            for _, _, url in scan(self._project.text(path), self._sites[path].dialect(path)).urls:
+                if (seen := inspect_url(url)).flaw != "credentials":
+                    spellings.setdefault(seen.url, []).append(url)
+        return self._by_document[path].get(redacted, [redacted])

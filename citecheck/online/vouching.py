@@ -1,0 +1,55 @@
+"""A person's word that a page is there, for sites that refuse robots. It needs no network."""
+
+from collections.abc import Container, Mapping, Sequence
+
+from citecheck.errors import CitecheckError
+from citecheck.online.ledger import by_url
+from citecheck.stores import jsonl
+from citecheck.stores.jsonl import Key, Row
+from citecheck.stores.records import RECORDS
+from citecheck.urls.inspect import FLAWS, inspect_url
+from citecheck.urls.normalize import compute_cid
+from citecheck.urls.redact import redact_text
+
+_SUPERSEDED = ("failing", "archived_url", "moved_to", "tier", "fragments", "missing_fragments")
+
+
+def vouch(root: str, named: Mapping[str, Sequence[str]], cited: Container[str], reason: str) -> None:
+    """`named` gives the spellings of each normalised URL. If one is refused, none is vouched for."""
+    reason = " ".join(redact_text(reason).split())
+
+    def change(rows: dict[Key, Row]) -> None:
+        records = by_url(rows)
+        for url, spellings in named.items():
+            old = records.get(url, {})
+            for written in spellings:
+                _require_vouchable(written, old, url in cited)
+            if old:
+                rows.pop(RECORDS.key_of(old), None)
+            rows[url,] = _vouched_record(url, inspect_url(spellings[0]).url, old, reason)
+
+    jsonl.update(root, RECORDS, change)
+
+
+def _require_vouchable(written: str, old: Row, is_cited: bool) -> None:
+    url, _, flaw, _ = inspect_url(written)
+    if flaw or old.get("forbidden"):
+        why = FLAWS[flaw] if flaw else "it leads to a forbidden address"
+        is_private = flaw in ("", "private")
+        remedy = "Verify it with `--allow-host`, or list it under `ignore-urls`" if is_private else "Correct it"
+        raise CitecheckError(f"{url} cannot be vouched for: {why}. {remedy}.")
+    if not (old or is_cited):
+        raise CitecheckError(f"no document cites {url}, and it has no record. Check its spelling.")
+
+
+def _vouched_record(url: str, shown: str, old: Row, reason: str) -> Row:
+    over = (old.get("vouched") or {}).get("over") or old.get("status")
+    known = {"normalized_url": url, "cid": compute_cid(url), "url": shown.partition("#")[0], "url_original": shown}
+    return {
+        **known,
+        **{key: value for key, value in old.items() if key not in (*_SUPERSEDED, "normalized_url", "cid")},
+        "status": "valid",
+        "checked_at": jsonl.now(),
+        "notes": f"vouched for: {reason}",
+        "vouched": {"reason": reason} | ({"over": over} if over else {}),
+    }
