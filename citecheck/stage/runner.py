@@ -1,6 +1,6 @@
 """Carry out what was asked of a run. Nothing is saved until every step has succeeded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from citecheck.model import Report
@@ -20,7 +20,7 @@ Fetch = Callable[[Steps, dict[str, list[str]], Records], Answers]
 class Outcome(NamedTuple):
     results: dict[str, Json]  # Of each step that ran, and of `advance`.
     report: Report | None  # If the gate was judged.
-    notices: list[str]
+    notices: Sequence[str]
     blocked: StageError | None  # If the run was to advance and may not.
 
 
@@ -50,7 +50,7 @@ def run_stage(name: str, wanted: list[str], fixtures: str | None, fetch: Fetch |
         if advancing and not blocked:
             results["advance"] = advance(run, results["gate"])
         _save(run, results)
-    return Outcome(results, report, notices, blocked)
+    return Outcome(results, report, report.notices if report else notices, blocked)
 
 
 def _no_fixtures(run: Run, originals: dict[str, list[str]]) -> Records:

@@ -27,8 +27,8 @@ class _Transition(Shape):
     from_: StageName = Field(alias="from")
     to: StageName
     ts: Text
-    reason: Text
-    inputs_digest: Text
+    reason: str
+    inputs_digest: str
     gates_revision: int
 
 

@@ -106,6 +106,6 @@ def _left_out(path: str, document: Document, lines: list[str], section: range, n
     linked = {link.line for link in document.links}
     for number in section:
         if number not in linked and (url := _URL_LIKE.search(lines[number - 1])):
-            reason = "it is written as code or in a comment, and not as a link"
+            reason = "it is no link in Markdown: it is code, a comment, or has no host"
             found.append(Unchecked(path, number, url.start() + 1, redact_text(url[0])[:200], reason))
     return found

@@ -6,6 +6,7 @@ import pytest
 
 from tests.online.server import page, redirect, web
 from tests.stage.support import files_under
+from tests.support import CHECKOUT
 
 __all__ = ["web"]
 
@@ -106,3 +107,10 @@ def test_what_the_pipeline_writes_during_the_fetch_is_kept(run, site):
     site.routes["/slow"] = meanwhile
     assert run.cite({site.url("/slow"): None}).stage("--online", "--advance").status == 0
     assert (run.load("gates.json")["gates"]["B"]["notes"], run.load("manifest.json")["metrics"]) == ("new", {"new": 1})
+
+
+def test_answers_saved_by_an_earlier_release_still_replay(run):
+    run.cite(dict.fromkeys(f"https://docs.example/{path}" for path in ("a", "gone", "wall")))
+    run.run("stage", ".", "--fixtures", CHECKOUT / "tests/stage/samples/online-fixtures.json")
+    found = [(row["status"], row["http_status"]) for row in run.rows()]
+    assert found == [("valid", 200), ("invalid", 404), ("paywalled", 402)]

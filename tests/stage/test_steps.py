@@ -81,6 +81,7 @@ def test_urls_that_are_left_out_of_the_gate_are_reported(run):
     ):
         assert expected in result.words
     assert "/gap" not in result.words
+    assert "leaves out 3 URLs" in run.stage("--format", "json").err
 
 
 def test_only_twenty_occurrences_of_a_url_are_kept(run):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from citecheck.cli.network import add_network_options, network_options
 from citecheck.cli.output import add_verbosity_options, show_report
 from citecheck.cli.parser import add_color_option
-from citecheck.cli.terminal import emit, say
+from citecheck.cli.terminal import complain, emit, say
 from citecheck.config.environment import is_online
 from citecheck.errors import CitecheckError
 from citecheck.stage.codec import StageError, json_text
@@ -62,6 +62,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise
     if arguments.format == "json":
         emit(json_text(_result(outcome)), as_utf8=True)
+        for notice in outcome.notices:  # The pipeline's objects have no place for them.
+            complain(notice)
     else:
         _show(outcome, arguments)
     return 1 if outcome.blocked or (outcome.report and not outcome.report.passed) else 0
