@@ -135,7 +135,8 @@ RULES: dict[str, Rule] = {
         "A DOI, arXiv id or PubMed id leads to another work than the one that is named.",
         "Invented references often carry a real identifier of some other paper. The URL counts as a mismatch in "
         "Gate C. A different first author or year alone is a warning.",
-        "Look the work up by its title, and correct the identifier or remove the reference.",
+        "Look the work up by its title, and correct the identifier or remove the reference. If a preprint was "
+        "retitled, cite its present title.",
     ),
     "work-retracted": Rule(
         "error",

@@ -1,5 +1,6 @@
 """Bring bibliographies into a scan, and bind each document's keys to them or to the pool of records."""
 
+import re
 from contextlib import suppress
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from citecheck.sites.detect import Sites
 from citecheck.urls.normalize import compute_cid
 from citecheck.works.library import Library, Shelf, bibliography_dialect
 
+_CID = re.compile(r"cid_.")  # Not the `[@cid_...]` of an explanation.
 # Quarto and pandoc-crossref write a reference to a figure or section as they write a citation.
 _CROSS_REFERENCES = "fig tbl sec eq lst thm lem cor prp cnj def exm exr sol rem alg tip nte wrn imp cau apx".split()
 _CROSS_REFERENCE = tuple(f"{kind}{mark}" for kind in _CROSS_REFERENCES for mark in ":-")
@@ -61,7 +63,7 @@ def _bound(page: Page, library: Library, pool: "_Pool") -> Page:
     for reference in document.references:
         if reference.kind != "key" or reference.note in (FILE, ROLE):
             references.append(reference)
-        elif reference.target.startswith("cid_") and not (shelf and reference.target in shelf.keys):
+        elif _CID.match(reference.target) and not (shelf and reference.target in shelf.keys):
             cited = pool.cited_by(reference)
             if isinstance(cited, WebLink):
                 links.append(cited)
@@ -74,7 +76,7 @@ def _bound(page: Page, library: Library, pool: "_Pool") -> Page:
 
 
 def _is_citation(key: str, shelf: Shelf) -> bool:
-    return key in shelf.keys or not key.lower().startswith(_CROSS_REFERENCE)
+    return key in shelf.keys or not key.lower().startswith((*_CROSS_REFERENCE, "cid_"))
 
 
 class _Pool:

@@ -53,7 +53,8 @@ def scan(found: Collector, options: str) -> None:
         elif isinstance(block, model.Entry | model.ParsingFailedBlock):
             spans.append((start, position))
             entries += _read_entry(found, text, block, start, position, macros)
-    define_keys(found, ())
+    if text.startswith("version https://git-lfs."):
+        found.facts["incomplete"] = True
     add_entries(found, entries)
     _add_comments(found, text, comments, spans)
 

@@ -50,7 +50,7 @@ def _entry(text: str, node: Node) -> Entry:
     values = members(node)
     fields = fields_by_role(_ROLES, {name: placed(text, values[name]) for name in values.keys() & _ROLES})
     for listed in map(members, items(values.get("identifiers"), 20)):
-        if (role := _IDENTIFIER_ROLES.get(scalar(listed.get("type")))) and "value" in listed:
+        if (role := _IDENTIFIER_ROLES.get(scalar(listed.get("type")).lower())) and "value" in listed:
             fields.append(Field(role, *placed(text, listed["value"])))
     author = next(map(members, items(values.get("authors"), 1)), {})
     name = ", ".join(filter(None, (scalar(author.get("family-names")), scalar(author.get("given-names")))))

@@ -8,6 +8,7 @@ import re
 
 from citecheck.extract.html_tags import decode_entities
 from citecheck.extract.work_notes import Claim
+from citecheck.text import composed
 
 _MARKED = re.compile(
     r"""(?<![^\s(\[,.:])(?:
@@ -71,7 +72,7 @@ def _plain(text: str) -> str:
     text = re.sub(r"</?(?:i|em|cite)>", "*", re.sub(r"</?(?:b|strong)>", "**", text))
     text = re.sub(r"<[^<>]*+(?:>|\Z)", "", text.replace("<q>", "“").replace("</q>", "”"))
     text = re.sub(r'(?<!`)`(?=["“])', "", text)  # A link in reStructuredText.
-    return " ".join(decode_entities(re.sub(r"\n[ \t>]*+", " ", text)).split())
+    return " ".join(composed(decode_entities(re.sub(r"\n[ \t>]*+", " ", text))).split())
 
 
 def _is_no_title(emphasised: str, rest: str) -> bool:

@@ -25,7 +25,6 @@ _NOT_AN_ITEM = "it is not a mapping of keys to values"
 
 
 def scan(found: Collector, options: str) -> None:
-    define_keys(found, ())
     if options == "yaml":
         root = read_tree(found, found.text)
         entries = list(_yaml_entries(found, items(members(root).get("references", root))))

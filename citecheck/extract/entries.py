@@ -11,7 +11,7 @@ from citecheck.urls.identifiers import NAMES, Identifier, identifier
 from citecheck.urls.redact import redact_url
 
 _URL = re.compile(r"https?://[^\s{}]*[^\s{}.,;]")
-_NOTHING = re.compile(r"(?i)[\W_]*|n/?a|none|null|tb[ad]|todo")
+_NOTHING = re.compile(r"(?i)[\W_]*|n/?a|none|null|tb[ad]|todo|\{[{%].*")
 # Exports put identifiers into free text: `journal = {arXiv preprint arXiv:1706.03762}`, `note = {PMID: 123}`.
 _LABELLED = re.compile(
     r"(?i)\b(?:arxiv:? ?|abs/)(?P<arxiv>\d{4}\.\d++|[a-z.-]{2,24}/\d{7})(?:v\d+)?\b"

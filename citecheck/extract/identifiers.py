@@ -18,7 +18,7 @@ _GAP = re.compile(r"(?:(?<=ISBN)[- ]?1[03](?=[:*_ ]))?[*_]{0,2}+:?[*_]{0,2}+[ \t
 _ENDS = r"(?![^\W_]|[.-][^\W_]|\.\.|[…?])"  # What goes on, as `2401.123xx` does, is a placeholder.
 _VALUES = {
     "doi": r"(?:\d{2}\.\d[\d.]{0,30}+(?:/|%2[Ff])|10/)"
-    r"(?:[^\s<>\"`|\u2013\u2014\u2018-\u201d\u3001\u3002\uff08\uff09\uff0c\uff1b]"
+    r"(?:[^\s\x00-\x1f\u200b<>\"`|\u2013\u2014\u2018-\u201d\u3001\u3002\uff08\uff09\uff0c\uff1b]"
     r"|<[\w.:()-]{0,40}:[\w.:()-]{0,60}>){1,300}+",  # Angle brackets are part of a DOI only in the SICI form.
     "arxiv": rf"(?:\d{{3,6}}+\.\d{{3,8}}+|[A-Za-z][A-Za-z.-]{{1,24}}+/\d{{5,9}}+)(?:v\d{{1,3}}+)?+{_ENDS}",
     "pmid": rf"\d{{1,20}}+{_ENDS}(?!,\d\d\d\b)",

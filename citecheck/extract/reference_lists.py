@@ -11,7 +11,7 @@ from citecheck.extract.works import Mention, add_claims, shortened
 from citecheck.urls.identifiers import Identifier
 
 _LONGEST_ENTRY = 1000
-_MARKER = r"(?:[-*+•][ \t]|\d{1,3}[.)][ \t]|(?:\.\. )?\\?\[[^\[\]\s]{1,40}\](?::|[ \t]))"
+_MARKER = r"(?:[-*+•][ \t\xa0]|\d{1,3}[.)][ \t\xa0]|(?:\.\. )?\\?\[[^\[\]\s]{1,40}\][: \t\xa0])"
 _BOUNDARY = rf"\n[ \t>]*+(?:\n|(?={_MARKER}|[#|]))|<(?:li|p|dd|td|br)\b[^<>]{{0,200}}>|</(?:li|p|dd|td)>"
 _HEADING = (
     r"(?m)^(?:#{1,6} +(?:[\d.]+ +)?(?:References|Bibliography)[ #]*$"
@@ -22,7 +22,7 @@ _DATED = r"(?<![\w/.-])(?:1[6-9]|20)\d\d[a-z]?(?![\w/-])"
 
 
 def scan_reference_lists(found: Collector, text: str, regions: Regions, mentions: list[Mention]) -> None:
-    lists = list(_lists(text, regions)) if "eferences" in text or "ibliography" in text else []
+    lists = list(_lists(text, regions))
     if lists:
         _report_unidentified(found, text, regions, lists, [start for start, *_ in (*mentions, *found.urls)])
     if mentions:
@@ -32,11 +32,12 @@ def scan_reference_lists(found: Collector, text: str, regions: Regions, mentions
 def _lists(text: str, regions: Regions) -> Iterator[tuple[int, int]]:
     """The text under each heading of a reference list."""
     end = 0
-    for word in re.finditer("eferences|ibliography", text):
+    words = [word for name in ("References", "Bibliography") if name in text for word in re.finditer(name, text)]
+    for word in sorted(words, key=lambda word: word.start()):
         if word.start() < end:
             continue
         heading = re.compile(_HEADING).search(text, max(word.start() - 24, 0), word.end() + 200)
-        if heading and heading.start() < word.start() and regions.at(word.start()).kind == "prose":
+        if heading and heading.start() <= word.start() < heading.end() and regions.at(word.start()).kind == "prose":
             following = re.compile(_NEXT_HEADING).search(text, heading.end())
             end = following.start() if following else len(text)
             yield heading.end(), end

@@ -21,7 +21,10 @@ def read_tree(found: Collector, text: str) -> Node | None:
     except ValueError as error:
         fault, _, line = str(error).partition(" at line ")
         before = text.rstrip().split("\n")[:-1][: int(line or 1) - 1]
-        add_fault(found, sum(len(line) + 1 for line in before), "", f"the file is {fault}")
+        if template := re.search(r"\{[{%]", text):
+            found.reference("unknown", *template.span(), template[0], "it is a template for a bibliography")
+        else:
+            add_fault(found, sum(len(line) + 1 for line in before), "", f"the file is {fault}")
         found.facts["incomplete"] = True
         return None
     node: Node | None = yaml.compose(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))

@@ -184,3 +184,8 @@ def test_no_secret_reaches_the_report_or_the_cache(repo):
 def test_faults_that_run_into_each_other_keep_their_places():
     document = extract("*@a(@string{@string{", "bibtex")
     assert [reference.column for reference in document.references] == [2, 5, 13]
+
+
+@pytest.mark.parametrize("text", ["title: {{ name }}\n", 'title: One\ndoi: "{{ doi }}"\n'])
+def test_a_template_for_citation_cff_is_no_fault(folder, text):
+    assert folder.write({"CITATION.cff": text}).findings() == []

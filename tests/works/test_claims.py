@@ -16,6 +16,7 @@ T = "Growth of Moss on Roofs"
         (f"1. Müller, Ada. “{T}.” *Moss* 3 (2019): 1–9.\n   <{URL}>", "Müller", 2019),
         (f"Müller, A. (2019a) ‘{T}’, _Moss_, 3. doi:{DOI}", "Müller", 2019),
         (f"x[^m]\n\n[^m]: van Dam et al., **{T}**, [link]({URL})", "van Dam", 0),
+        (f'-\xa0Mu\u0308ller, A. "{T}". {URL}', "Müller", 0),
         (f"- [*{T}*]({URL})", "", 0),
         (f'* "{T}" (2019), doi:{DOI}', "", 2019),
         (f"## References\n\n_{T}_. A talk given at the yearly meeting of roofers. {URL}", "", 0),

@@ -32,7 +32,7 @@ def test_pandoc_keys(folder, text, keys):
 
 
 def test_with_no_bibliography_a_key_is_text(folder):
-    report = folder.write({"a.md": "Thanks to [@ada].", "refs.bib": ""}).report("--no-gate")
+    report = folder.write({"a.md": "Thanks to [@ada] for [@cid_...].", "refs.bib": ""}).report("--no-gate")
     assert (found(report), report["summary"]["citations"], report["summary"]["unchecked"]) == ([], 0, 0)
 
 
@@ -102,3 +102,8 @@ def test_a_cid_may_come_from_a_fixture(folder):
         "--fixtures", "f.json"
     )
     assert (found(report), statuses(report), report["summary"]["unchecked"]) == ([], {PAGE: "valid"}, 1)
+
+
+def test_a_bibliography_that_git_lfs_has_not_fetched_condemns_no_key(folder):
+    folder.write({"a.md": f"{FRONT}[@moss]", "refs.bib": "version https://git-lfs.github.com/spec/v1\nsize 12\n"})
+    assert undefined(folder) == []
