@@ -4,6 +4,7 @@ A later step sees only these lines, and must still reach the verdict that the ch
 """
 
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import quote
 
 from citecheck.document import WebLink
@@ -28,6 +29,7 @@ def listed(link: WebLink | Inspection) -> str:
     return _on_one_line(url)
 
 
+@lru_cache(maxsize=100_000)  # Every step reads the same lines.
 def inspect_listed(line: str) -> Inspection:
     if line.endswith(_TOO_LONG):
         url = redact_url(line.removesuffix(_TOO_LONG))

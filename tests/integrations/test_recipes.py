@@ -95,3 +95,17 @@ def test_shards_merge_to_one_line_for_each_url(folder, platform, before, shards,
     folder.write({".citecheck/urls.jsonl": lines(before)} if before else {})
     assert bash(folder, MERGES[platform]).status == 0
     assert folder.read(".citecheck/urls.jsonl") == lines(after)
+
+
+def test_records_are_proposed_only_when_they_changed(project):
+    """`gh` is a stand-in that notes its arguments, and the remote is a local repository."""
+    script = step(load("recipes/github-verify.yml")["jobs"]["propose"]["steps"], "Propose the records")
+    script = f'gh() {{ echo "$1 $2" >> ../gh.log; }}\n{script}'
+    clone = project.clone("clone")
+    assert bash(clone, script, RUNNER_TEMP=clone.path.parent).status == 0
+    assert project.git("branch", "--list", "citecheck/*") == ""
+
+    clone.record({"https://example.com/0": "invalid"})
+    assert bash(clone, script, RUNNER_TEMP=clone.path.parent).status == 0
+    assert project.git("diff", "--name-only", "main", "citecheck/records") == ".citecheck/urls.jsonl"
+    assert (clone.read("../gh.log"), clone.read("../body.md")[:20]) == ("pr list\npr create\n", "## citecheck BLOCKED")
