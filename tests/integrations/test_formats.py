@@ -157,6 +157,17 @@ def test_sarif_fixes_make_the_edit():
     assert (change["artifactLocation"]["uri"], region["startLine"], mended) == ("a.md", 2, "[a](x.py#L9)")
 
 
+def test_a_sarif_fix_does_what_the_fix_flag_does(repo):
+    code, text = "def lift():\n    return head * flow\n", "😀 See [the sum](pump.py#L1-L2)."
+    repo.commit({"a.md": text, "pump.py": code})
+    (result,) = results(repo.write({"pump.py": f"import os\n{code}"}).run("--no-gate", "--format", "sarif").out)
+    for edit in reversed(result["fixes"][0]["artifactChanges"][0]["replacements"]):
+        start, end = (edit["deletedRegion"][key] - 1 for key in ("startColumn", "endColumn"))
+        text = text[:start] + edit["insertedContent"]["text"] + text[end:]
+    repo.run("--no-gate", "--fix")
+    assert text == repo.read("a.md") == "😀 See [the sum](pump.py#L2-L3)."
+
+
 def test_sarif_messages_hold_no_link_or_placeholder():
     (result,) = results(render(report_of(replace(FINDING, message="[a](1) {0}")), "sarif"))
     assert result["message"]["text"].startswith(r"\[a\](1) {{0}}")

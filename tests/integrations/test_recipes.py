@@ -10,7 +10,11 @@ import pytest
 import yaml
 
 from citecheck import __version__
+from tests.online.helpers import statuses
+from tests.online.server import page, web
 from tests.support import CHECKOUT, Folder
+
+__all__ = ["web"]
 
 SCHEMAS = {
     "github-actions": ["action.yml"],
@@ -109,3 +113,26 @@ def test_records_are_proposed_only_when_they_changed(project):
     assert bash(clone, script, RUNNER_TEMP=clone.path.parent).status == 0
     assert project.git("diff", "--name-only", "main", "citecheck/records") == ".citecheck/urls.jsonl"
     assert (clone.read("../gh.log"), clone.read("../body.md")[:20]) == ("pr list\npr create\n", "## citecheck BLOCKED")
+
+
+def test_the_action_lets_old_findings_pass_with_since(project):
+    result = run_action(project, SINCE="HEAD")
+    assert result.status == 0 and "::error" not in result.out
+    result = run_action(project.write({"new.md": "[gone](absent.md)"}), SINCE="HEAD")
+    assert result.status == 1 and re.findall("::error file=(.*?),", result.out) == ["new.md"]
+
+
+def test_the_shards_of_a_scheduled_run_give_one_store(repo, web):
+    site = web.site()
+    site.routes["/a"] = page()
+    repo.record({"https://example.com/no-longer-cited": "valid"})
+    repo.commit({"a.md": f"<{site.local('/a')}> <{site.local('/gone')}>"})
+    script = step(load("recipes/github-verify.yml")["jobs"]["verify"]["steps"], "Verify")
+    for index in (1, 2):
+        runner, name = repo.clone(f"runner{index}"), f"citecheck-shards/{index}.jsonl"
+        result = bash(runner, script, INDEX=index, TOTAL=2, CITECHECK_ALLOW_HOSTS="127.0.0.1")
+        assert result.status == 0, result.err
+        repo.write({name: runner.read(name)})
+    assert bash(repo, MERGES["github"]).status == 0
+    assert statuses(repo) == {site.local("/a"): "valid", site.local("/gone"): "invalid"}
+    assert sorted(site.paths) == ["/a", "/gone"]

@@ -88,9 +88,10 @@ def test_the_tier_is_the_flags_the_environments_or_the_manifests(run, site, monk
 
     flags = {"deep_research_cli_flags": {"PAI_DR_CLI_CITATION_VALIDATION_TIER": "basic"}}
     run.cite({site.url("/a"): None}).edit("manifest.json", "query.constraints", flags)
-    assert tier() == "basic"
+    assert tier() == "basic" and "title" not in run.rows()[0]
     monkeypatch.setenv("PAI_DR_CITATION_VALIDATION_TIER", "standard")
     assert (tier("--tier", "basic"), tier()) == ("basic", "standard")
+    assert run.rows()[0]["title"] == "Pump curves"
 
 
 def test_with_the_network_down_nothing_is_written(run, site, web):
