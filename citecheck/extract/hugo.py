@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from citecheck.extract.attribute_lists import explicit_ids, titles
 from citecheck.extract.collector import Collector
+from citecheck.extract.definition_lists import definition_terms
 from citecheck.extract.markdown import scan_markdown, without_front_matter
 from citecheck.extract.masks import overwritten, without_code_spans, without_fences
 from citecheck.extract.regions import blank
-from citecheck.extract.slugs import Numbering, hugo_slug
-from citecheck.extract.templates import TemplateCollector, note_generated, without_expressions
-from citecheck.urls.redact import redact_text
+from citecheck.extract.slugs import Numbering, dash_variants, hugo_slug
+from citecheck.extract.templates import PLACEHOLDER, TemplateCollector, note_generated, without_expressions
 
 _OPENING = re.compile(r"\{\{([<%])")
 _CLOSING = {"<": ">}}", "%": "%}}"}
@@ -21,8 +21,6 @@ _HOLDS_CODE = re.compile(r"highlight|code(?!tab)|mermaid|math|katex|plantuml|cha
 _INCLUDES = re.compile(r"include|readfile|insert|reuse", re.IGNORECASE)
 _FRAGMENT = re.compile(r"/?#([^\s)\"'>{]++)")
 _HEADING = re.compile(r"^#.*+", re.MULTILINE)
-_TERM = re.compile(r"^(\S.*+)\n\n?: ", re.MULTILINE)
-_DESTINATION = re.compile(r"\]\([^()]*+\)|\]\[[^\[\]]*+\]")
 
 
 class _Shortcode(NamedTuple):
@@ -42,19 +40,27 @@ def scan(found: Collector, options: str) -> None:
         text = _scan_shortcodes(found, text)
     if "![" in text:  # An image's text is part of the anchor, as a link's is.
         text = _HEADING.sub(lambda line: line[0].replace("![", ".["), text)
-    numbering = Numbering()
+    numberings = [Numbering() for _ in range(3)]
+
+    def anchor_for(title: str) -> str:
+        slugs = (hugo_slug(variant, style) or "heading" for variant in dash_variants(title))
+        likeliest, *others = map(Numbering.unique, numberings, slugs)
+        for other in sorted(set(others) - {likeliest}):
+            found.anchor(other)
+        return likeliest
+
     for start, title, level, explicit in titles(found, scan_markdown(found, text)):
-        anchor = numbering.unique(explicit or hugo_slug(title, style) or "heading")
-        found.heading(start, title, explicit or anchor, level)
+        for numbering in numberings if explicit else ():
+            numbering.unique(explicit)
+        found.heading(start, title, explicit or anchor_for(title), level)
     if "{" in text:
         for name in explicit_ids(without_code_spans(without_fences(text))):
             found.anchor(name)
-    if terms and "\n: " in text:
-        for term in _TERM.findall(without_fences(text)):
-            found.anchor(numbering.unique(hugo_slug(redact_text(_DESTINATION.sub("", term)), style) or "term"))
+    for term in definition_terms(without_fences(text)) if terms else ():
+        found.anchor(anchor_for(term.replace(PLACEHOLDER, "")))
     if "[^" in text:
         note_generated(found, "footnotes are numbered when the site is built", "fn:")
-        note_generated(found, "footnotes are numbered when the site is built", "fnref:")
+        note_generated(found, "footnotes are numbered when the site is built", "fnref")
 
 
 def _scan_shortcodes(found: TemplateCollector, text: str) -> str:

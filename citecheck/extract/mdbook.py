@@ -4,16 +4,15 @@ import re
 
 from citecheck.extract.attribute_lists import titles
 from citecheck.extract.collector import Collector
+from citecheck.extract.definition_lists import definition_terms
 from citecheck.extract.markdown import scan_markdown, without_front_matter
 from citecheck.extract.masks import without_code_spans, without_fences
-from citecheck.extract.slugs import Numbering, mdbook_slug
+from citecheck.extract.slugs import Numbering, dash_variants, mdbook_slug
 from citecheck.extract.templates import TemplateCollector, find_expressions, note_generated, without_expressions
 from citecheck.text import composed
 
 _DIRECTIVE = re.compile(r"\{\{\s*+#([\w-]++)\s*+(?P<path>[^\s:}]*+):?(?P<part>[^\s}]*+)")
 _ANY_BRACES = re.compile("")
-_DASHES = re.compile(r"-{2,}")
-_TERM = re.compile(r"^(\S.*+)\n\n?: ", re.MULTILINE)
 _FOOTNOTE = re.compile(r"\[\^([^\s\[\]]++)\]:")
 _CUSTOM_ELEMENT = re.compile(r"<([A-Z][a-z]\w*+)[\s/>]")
 _PREPROCESSED = "a preprocessor may add anchors to the page"
@@ -32,7 +31,7 @@ def scan(found: Collector, options: str) -> None:
         text = without_expressions(text, [(start, end) for start, end in spans if bare[start] == "{"])
     headings = scan_markdown(found, text)
     _name_headings(found, headings)
-    for term in _TERM.findall(prose) if "\n: " in prose else ():
+    for term in definition_terms(prose):
         found.anchor(mdbook_slug(term).lower())
     for label in _FOOTNOTE.findall(prose):
         found.anchor(label)
@@ -59,15 +58,13 @@ def _scan_directive(found: Collector, start: int, end: int, is_prose: bool) -> N
 
 def _name_headings(found: Collector, headings: list[tuple[int, str, int]]) -> None:
     """A book does not say which release builds it, so the anchors of both 0.4 and 0.5 count."""
-    current, smart, old = Numbering(), Numbering(), Numbering()
+    numberings = [Numbering() for _ in range(4)]
     written = {title.start: title for title in titles(found, headings, _ANY_BRACES)}
     for start, text, level in headings:
         _, text, _, explicit = written.get(start, (start, text, level, ""))
-        text = composed(text)
-        slug = mdbook_slug(text)
-        anchor = explicit or current.unique(slug.lower())
-        found.heading(start, text, anchor, level)
-        if not explicit:
-            with_smart_dashes = smart.unique(mdbook_slug(_DASHES.sub("–", text)).lower())
-            for other in sorted({with_smart_dashes, old.unique(slug.encode().lower().decode())} - {anchor}):
-                found.anchor(other)
+        slugs = [mdbook_slug(variant).lower() for variant in dash_variants(composed(text))]
+        slugs.append(mdbook_slug(composed(text)).encode().lower().decode())
+        anchors = [explicit] if explicit else list(map(Numbering.unique, numberings, slugs))
+        found.heading(start, text, anchors[0], level)
+        for other in sorted(set(anchors) - {anchors[0]}):
+            found.anchor(other)

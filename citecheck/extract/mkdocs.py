@@ -125,12 +125,10 @@ def _name_headings(
     if style == "custom":
         note_generated(found, "the site makes anchors with a function of its own")
     starts = [title.start for title in named]
-    for tab in _TAB.finditer(prose):
-        note_generated(found, "tabs are numbered when the site is built", "__tabbed_")
-        if "tab-ids" in settings:
-            label = _DECORATION.sub("", source_line(found, tab.start(tab.lastindex or 0)))
-            slug = python_markdown_slug(redact_text(label), "pymdownx")
-            above = bisect_right(starts, tab.start())
-            taken += [slug, f"{anchors[above - 1]}{separator}{slug}" if above else slug]
+    for tab in _TAB.finditer(prose) if "tab-ids" in settings else ():
+        label = _DECORATION.sub("", source_line(found, tab.start(tab.lastindex or 0)))
+        slug = python_markdown_slug(redact_text(label), "pymdownx")
+        above = bisect_right(starts, tab.start())
+        taken += [slug, f"{anchors[above - 1]}{separator}{slug}" if above else slug]
     for name in sorted(set(taken) - set(anchors)):
         found.anchor(name)

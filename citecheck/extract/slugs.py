@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 _ASCII_PUNCTUATION = re.compile(r"[^\w -]")
+_DASHES = re.compile("--+")
+_SPACED_DASHES = re.compile("(?<= )--++(?= )")
 
 
 def github_slug(heading: str) -> str:
@@ -32,6 +34,11 @@ class Numbering:
             candidate = f"{slug}{self._separator}{self._repeats[slug]}"
         self._repeats[candidate] = 0
         return candidate
+
+
+def dash_variants(heading: str) -> tuple[str, str, str]:
+    """Smart punctuation makes a dash of `--`, but not in code or where it is off. The likeliest reading is first."""
+    return _SPACED_DASHES.sub("–", heading), _DASHES.sub("–", heading), heading
 
 
 def mdbook_slug(heading: str) -> str:

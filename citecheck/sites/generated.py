@@ -19,6 +19,7 @@ from citecheck.text import composed
 NEIGHBOUR = Unknown("it leads to a neighbouring site; `remap` can say where that site's files are")
 _LINES = re.compile(r"L\d")
 _BARE_HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|io|dev|edu|gov)(?:/|$)")
+_REPEAT = re.compile(r"(.*)[-_]\d\d?")
 _MAX_HOSTS = 20  # Of the pages that include one file, how many are tried.
 
 
@@ -118,7 +119,10 @@ class GeneratedSite(Site):
             return self._github.has_anchor(page, fragment)
         if composed(fragment) in self.anchors(page) or fragment.lower() == "top":
             return True
-        for path, part in self.with_includes(page):
+        parts = self.with_includes(page)
+        if parts[1:] and (repeat := _REPEAT.fullmatch(fragment)) and repeat[1] in self.anchors(page):
+            return Unknown("repeated headings are numbered across the page and its includes")
+        for path, part in parts:
             for prefix, reason in self.generated_anchors(part).items():
                 if fragment.startswith(prefix):
                     return Unknown(reason)

@@ -1,6 +1,5 @@
 """Read book.toml, which names either a book's source folder or one that a script assembles."""
 
-import re
 from typing import Any
 
 from citecheck.document import Reference
@@ -59,7 +58,11 @@ class AssembledBook(Site):
         if found is not False or not self.owns(page):
             return found
         headings = self.project.document(page, self.dialect(page)).headings
-        if not fragment.startswith(("footnote-", "fr-")) and not any(re.search("[{]|--", one.text) for one in headings):
+        may_differ = any("{" in text or "--" in text or not text.isascii() for text, *_ in headings)
+        if not (may_differ or fragment.startswith(("footnote-", "fr-"))):
             return False
         chapter = self.project.document(page, "mdbook")
-        return fragment in chapter.anchors or any(heading.anchor == fragment for heading in chapter.headings)
+        if fragment in chapter.anchors or any(heading.anchor == fragment for heading in chapter.headings):
+            return True
+        generated = chapter.facts.get("generated", {})
+        return next((Unknown(reason) for prefix, reason in generated.items() if fragment.startswith(prefix)), False)

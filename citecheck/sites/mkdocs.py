@@ -154,6 +154,8 @@ class MkDocs(GeneratedSite):
 
     def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
         found = super().has_anchor(page, fragment)
+        if found is False and fragment.startswith("__"):
+            return Unknown("the theme and the extensions number their own anchors")
         return _HOOKED if found is False and self._is_commented(page, fragment.lstrip("+")) else found
 
     def resolve_undefined(self, document: str, reference: Reference) -> Resolution:
