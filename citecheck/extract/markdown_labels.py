@@ -44,6 +44,9 @@ def _is_meant_as_link(text: str, start: int, end: int, label: str) -> bool:
 def _in_math(text: str, offset: int) -> bool:
     before = text[max(offset - 500, 0) : offset].rpartition("\n\n")[2]
     after = text[offset : offset + 500].partition("\n\n")[0]
+    for opening, closing in (("\\[", "\\]"), ("\\(", "\\)")):
+        if before.rfind(opening) > before.rfind(closing) and closing in after:
+            return True
     if before.count("$$") % 2:
         return "$$" in after
     line = before.rpartition("\n")[2].replace("$$", "")

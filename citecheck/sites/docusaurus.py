@@ -10,7 +10,7 @@ from citecheck.document import Reference
 from citecheck.errors import UnreadableError
 from citecheck.extract.dialects import extension
 from citecheck.project import Project
-from citecheck.sites.base import Resolution, Site, Target, Unknown
+from citecheck.sites.base import Resolution, Site, Target, Unknown, split_link
 from citecheck.sites.docusaurus_config import COMPUTED, pick
 from citecheck.sites.docusaurus_routes import Collection, route_in
 from citecheck.sites.generated import GeneratedSite
@@ -25,6 +25,7 @@ _LISTINGS = {
     "blog": re.compile(r"\Z|(?:tags|page|archive|authors)(?:/|\Z)|(?:rss|atom)\.xml|feed\.json"),
     "pages": re.compile(r"(?:search|404\.html|sitemap\.xml|opensearch\.xml|llms(?:-full)?\.txt)?\Z"),
 }
+_COMPUTED = Unknown("the site's configuration computes its routes")
 _SLUG = re.compile(r"""\bslug["']?:[ \t]*+["']?([^\s"',]++)""")
 
 
@@ -67,6 +68,11 @@ class Docusaurus(GeneratedSite):
                 if not is_partial and (collection.kind == "pages" or is_markdown(path)):
                     routes[page_key(composed(self.route_of(path)))] = path
         return routes
+
+    def resolve(self, document: str, reference: Reference) -> Resolution:
+        found = super().resolve(document, reference)
+        is_route = reference.target.startswith("/") and extension(split_link(reference.target)[0]) in ("", "html")
+        return _COMPUTED if self._is_vague and is_route and self.fails(found) else found
 
     def find_source(self, document: str, path: str) -> str | None:
         if path.startswith("@site/"):
@@ -113,7 +119,7 @@ class Docusaurus(GeneratedSite):
                 return Unknown("Docusaurus generates that page")
         first, _, rest = key.partition("/")
         if self._is_vague or (self.base is None and rest and self.serve(rest, "")):
-            return Unknown("the site's configuration computes its routes")
+            return _COMPUTED
         if any(below(key, start) is not None for _, _, start, *_ in self._collections if start):
             if self._config["adds_routes"] == "createRedirects":
                 return Unknown("the site's configuration computes redirects")

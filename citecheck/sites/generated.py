@@ -1,17 +1,17 @@
-"""What the modelled generators share: routes, static folders, includes and pages that the build makes."""
+"""What the modelled generators share: routes, static folders, and pages that the build makes."""
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import cached_property
 
-from citecheck.document import Document, Reference
+from citecheck.document import Reference
 from citecheck.errors import UnreadableError
 from citecheck.extract.dialects import extension
 from citecheck.project import Project
-from citecheck.sites.base import OUTSIDE, Missing, Resolution, Site, Target, Unknown, split_link
+from citecheck.sites.base import OUTSIDE, Missing, Resolution, Target, Unknown, split_link
 from citecheck.sites.hosting import Hosting
+from citecheck.sites.including import IncludingSite
 from citecheck.sites.paths import below, folder_of, is_markdown, joined, page_key
 from citecheck.sites.similar import similar
 from citecheck.text import composed
@@ -19,14 +19,10 @@ from citecheck.text import composed
 NEIGHBOUR = Unknown("it leads to a neighbouring site; `remap` can say where that site's files are")
 _LINES = re.compile(r"L\d")
 _BARE_HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|io|dev|edu|gov)(?:/|$)")
-_REPEAT = re.compile(r"(.*)[-_]\d\d?")
-_MAX_HOSTS = 20  # Of the pages that include one file, how many are tried.
 
 
-class GeneratedSite(Site):
+class GeneratedSite(IncludingSite):
     name = ""
-    reader = "markdown"  # The dialect of its Markdown pages.
-    roots: Sequence[str] = ()  # The folders that hold its pages.
     statics: Sequence[tuple[str, str]] = ()  # Each folder that is served as it is, and the route to it.
     base: str | None = None  # Where the site is on its host, without slashes, if the configuration says.
     index_page = "index.md"  # The page that stands for its folder.
@@ -35,8 +31,6 @@ class GeneratedSite(Site):
     def __init__(self, project: Project, config_path: str) -> None:
         super().__init__(project)
         self.folder = folder_of(config_path)
-        self._github = Site(project)
-        self._included: dict[str, list[Resolution]] = {}
 
     def route_of(self, page: str) -> str:
         """Where a page is served, from the top of the site. It ends in a slash if the address does."""
@@ -56,41 +50,24 @@ class GeneratedSite(Site):
 
     def explain_unwritten(self, path: str) -> Unknown | None:
         """Why a source file that is not in the repository may be there when the site is built."""
+        if any(below(path, link) for link in self.mounted) and not is_markdown(path):
+            return Unknown("it lies behind a symbolic link or in a submodule")
         return self._hosting.explain_ignored(path)
-
-    def resolve_own(self, document: str, reference: Reference) -> Resolution:
-        """A reference of the dialect's own kinds, such as `include`."""
-        raise NotImplementedError
-
-    def generated_anchors(self, document: Document) -> Mapping[str, str]:
-        """The prefixes of the anchors that the build may add to a page, each with the reason."""
-        found: Mapping[str, str] = document.facts.get("generated", {})
-        return found
-
-    @cached_property
-    def pages(self) -> list[str]:
-        return sorted(path for path in self.snapshot.entries if is_markdown(path) and self.owns(path))
 
     @cached_property
     def routes(self) -> dict[str, str]:
         return {page_key(composed(self.route_of(page))): page for page in self.pages}
 
-    def owns(self, document: str) -> bool:
-        return any(below(document, root) is not None for root in self.roots)
-
-    def dialect(self, path: str) -> str:
-        return self.reader if is_markdown(path) and self.owns(path) else super().dialect(path)
-
     def resolve(self, document: str, reference: Reference) -> Resolution:
         if reference.kind == "argument":
             found = self._follow(document, reference.target)
-            return Unknown(f"`{reference.note}` decides where it leads") if self._fails(found) else found
+            return Unknown(f"`{reference.note}` decides where it leads") if self.fails(found) else found
         if reference.kind != "link":
             return self.resolve_own(document, reference)
         found = self._follow(document, reference.target)
-        if self._fails(found):  # Text that is included elsewhere is read from there.
-            for host in self._hosts.get(document, ())[:_MAX_HOSTS]:
-                if not self._fails(from_host := self._follow(host, reference.target)):
+        if self.fails(found):  # Text that is included elsewhere is read from there.
+            for host in self.hosts_of(document):
+                if not self.fails(from_host := self._follow(host, reference.target)):
                     return from_host
         return found
 
@@ -104,47 +81,6 @@ class GeneratedSite(Site):
                     if self.snapshot.find(path).kind in ("file", "opaque"):
                         return Target(path, fragment)
         return None
-
-    def anchors(self, page: str) -> Collection[str]:
-        if not self._is_ours(page):
-            return self._github.anchors(page)
-        if page not in self._anchors:
-            parts = self.with_includes(page)
-            names = (name for _, part in parts for name in (*part.anchors, *(h.anchor for h in part.headings)))
-            self._anchors[page] = frozenset(composed(name) for name in names if name)
-        return self._anchors[page]
-
-    def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
-        if not self._is_ours(page):
-            return self._github.has_anchor(page, fragment)
-        if composed(fragment) in self.anchors(page) or fragment.lower() == "top":
-            return True
-        parts = self.with_includes(page)
-        if parts[1:] and (repeat := _REPEAT.fullmatch(fragment)) and repeat[1] in self.anchors(page):
-            return Unknown("repeated headings are numbered across the page and its includes")
-        for path, part in parts:
-            for prefix, reason in self.generated_anchors(part).items():
-                if fragment.startswith(prefix):
-                    return Unknown(reason)
-            if any(not isinstance(found, Target) for found in self._includes(path, part)):
-                return Unknown("the page includes text that is not known")
-        return False
-
-    def with_includes(self, page: str) -> list[tuple[str, Document]]:
-        """The page, and all that it includes at any depth."""
-        parts, seen = [(page, self.project.document(page, self.dialect(page)))], {page}
-        for path, part in parts:
-            for found in self._includes(path, part):
-                if isinstance(found, Target) and found.path not in seen:
-                    seen.add(found.path)
-                    with suppress(UnreadableError):
-                        parts.append((found.path, self.project.document(found.path, self.reader)))
-        return parts
-
-    def read_together(self, document: str) -> list[str]:
-        """The files that are part of a page along with this one."""
-        pages = (document, *self._hosts.get(document, ())[:_MAX_HOSTS])
-        return [path for page in pages for path, _ in self.with_includes(page) if path != document]
 
     def path_to(self, folder: str, relative: str) -> str | None:
         return self.snapshot.frame.join(folder, relative)
@@ -170,9 +106,6 @@ class GeneratedSite(Site):
             f"The {self.name} site has nothing at /{joined(self.base or '', route)}.",
             f"Did you mean /{joined(self.base or '', near)}?" if near else hint,
         )
-
-    def _is_ours(self, page: str) -> bool:
-        return is_markdown(page) and self.owns(page)
 
     def _follow(self, document: str, destination: str) -> Resolution:
         path, fragment = split_link(destination)
@@ -208,11 +141,11 @@ class GeneratedSite(Site):
         unknown = self.explain_absent(document, route) or self._hosting.explain_redirected(route)
         if unknown or extension(route) not in ("", "html", "md", "mdx"):
             return unknown
-        sources = [joined(folder, route) for folder in (*self.roots, *dict(self.statics))]
-        sources += [beside] if beside and self.owns(beside) else []
-        return next(
-            filter(None, map(self.explain_unwritten, [beside] if beside and is_markdown(beside) else sources)), None
-        )
+        if beside and is_markdown(beside):
+            return self.explain_unwritten(beside)
+        sources = [joined(folder, route.removesuffix(".html")) for folder in (*self.roots, *dict(self.statics))]
+        sources += [beside.removesuffix(".html")] if beside and self.owns(beside) else []
+        return next(filter(None, map(self.explain_unwritten, sources)), None)
 
     def _route(self, document: str, path: str) -> str | None:
         """The route that a browser would ask for, or None if that lies outside the site."""
@@ -220,39 +153,22 @@ class GeneratedSite(Site):
             path = posixpath.normpath(f"./{folder_of(self.route_of(document))}/{path}")
             if not f"{path}/".startswith("../"):
                 return "" if path == "." else path
-            return (
-                None if self.base is None else below(posixpath.normpath(f"/{self.base}/{path}").lstrip("/"), self.base)
-            )
+            whole = posixpath.normpath(f"/{self.base or '.'}/{path}").lstrip("/")
+            return None if self.base is None else below(whole, self.base)
         path = posixpath.normpath(path).lstrip("/")
         route = below(path, self.base or "")
         return path if route is None and self.adds_base else route
 
-    def _fails(self, found: Resolution) -> bool:
+    def fails(self, found: Resolution) -> bool:
         if not isinstance(found, Target):
             return isinstance(found, Missing)
         kind, path = self.snapshot.find(found.path)
-        if kind != "file" or not found.fragment or _LINES.match(found.fragment) or not self._is_ours(path):
+        if kind != "file" or not found.fragment or _LINES.match(found.fragment) or not self.is_page(path):
             return kind == "absent"
         try:
             return self.has_anchor(path, found.fragment) is False
         except UnreadableError:
             return False  # The check reports that.
-
-    def _includes(self, path: str, document: Document) -> list[Resolution]:
-        if path not in self._included:
-            references = (reference for reference in document.references if reference.kind == "include")
-            self._included[path] = [self.resolve_own(path, reference) for reference in references]
-        return self._included[path]
-
-    @cached_property
-    def _hosts(self) -> dict[str, list[str]]:
-        """The pages that include each file."""
-        hosts: dict[str, list[str]] = {}
-        for page in self.pages:
-            with suppress(UnreadableError):
-                for path, _ in self.with_includes(page)[1:]:
-                    hosts.setdefault(path, []).append(page)
-        return hosts
 
     @cached_property
     def _by_last_name(self) -> dict[str, str]:

@@ -18,9 +18,10 @@ from citecheck.sites.hugo_content import CONTENT_FORMATS, UNKNOWN_PART, Content,
 from citecheck.sites.paths import below, folder_of, is_markdown, joined, page_key, stem
 from citecheck.sites.unknown import Unmodelled
 
-_BUILT = re.compile(r"(?:^|/)(?:index\.(?:xml|json)|sitemap\.xml|robots\.txt|404\.html|page/\d+)\Z")
+_BUILT = re.compile(r"(?:^|/)(?:index\.(?:xml|json)|sitemap\.xml|(?:robots|llms|llms-full)\.txt|404\.html|page/\d+)\Z")
 _EMBEDDED_SHORTCODES = frozenset("figure gist highlight instagram param qr tweet twitter vimeo x youtube".split())
 _ADDS_ANCHORS = re.compile(r"""\bid=|^[ \t]*+#{1,6} |^: |\.(?:Content|RenderShortcodes)\b|\breadFile\b""", re.MULTILINE)
+_IN_TEMPLATE = Unknown("it is in a template, and depends on the page that uses it")
 _LINK_HOOKS = ("_markup/render-link.html", "_default/_markup/render-link.html")
 
 
@@ -61,7 +62,20 @@ class Hugo(GeneratedSite):
     def routes(self) -> dict[str, str]:
         return self._content.routes
 
+    def owns(self, document: str) -> bool:
+        return super().owns(document) or self._is_template(document)
+
+    def resolve_undefined(self, document: str, reference: Reference) -> Resolution:
+        if self._is_template(document):
+            return _IN_TEMPLATE
+        for name in self.project.document(document, self.dialect(document)).facts.get("shortcodes", ()):
+            if f"{reference.target}:".casefold() in (self._shortcode(name) or "").casefold():
+                return Unknown(f"the shortcode `{name}` may define it")
+        return super().resolve_undefined(document, reference)
+
     def resolve(self, document: str, reference: Reference) -> Resolution:
+        if self._is_template(document):
+            return _IN_TEMPLATE
         if reference.kind == "link" and self._link_hook and re.fullmatch(r"\w+", reference.target):
             found = super().resolve(document, reference)
             is_keyword = isinstance(found, Missing) and f'"{reference.target}"' in self._link_hook
@@ -92,6 +106,10 @@ class Hugo(GeneratedSite):
         inner = rest if first in self._content.languages else route
         if _BUILT.search(route) or inner.partition("/")[0] in self._settings.get("taxonomies", ("tags", "categories")):
             return Unknown("Hugo generates that page")
+        if stem(route.rpartition("/")[2]) in self._settings.get("output_names", ()) and extension(route) != "html":
+            return Unknown("Hugo generates that file")
+        if any(below(joined(root, inner), link) is not None for root in self.roots for link in self.mounted):
+            return Unknown("it lies behind a symbolic link or in a submodule")
         if any(below(inner, folder) is not None for folder in self._adapted):
             return Unknown("a content adapter generates pages there")
         if extension(route) in ("", "html"):
@@ -145,6 +163,10 @@ class Hugo(GeneratedSite):
             if page := self._content.page(language, logical):
                 return page
         return None if "/" in path.rstrip("/") else self._content.named(language, logical_path(path))
+
+    def _is_template(self, document: str) -> bool:
+        is_beside = (below(document, self.folder) or "").startswith(("layouts/", "archetypes/"))
+        return is_beside and not super().owns(document)
 
     def _shortcode(self, name: str) -> str | None:
         return self._template(

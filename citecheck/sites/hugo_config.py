@@ -7,7 +7,7 @@ from citecheck.sites.paths import joined, stem
 from citecheck.sites.reading import base_path, items, lowered, parse_table, read_config, word, words
 
 _FORMATS = ("toml", "yaml", "yml", "json")
-_FILES = ("hugo", "config", "languages", "markup", "module", "permalinks", "taxonomies")
+_FILES = ("hugo", "config", "languages", "markup", "module", "outputFormats", "permalinks", "taxonomies")
 
 
 def read_settings(project: Project, folder: str) -> dict[str, Any]:
@@ -22,7 +22,7 @@ def read_settings(project: Project, folder: str) -> dict[str, Any]:
 
 def _pick(text: str, path: str) -> dict[str, Any]:
     config = lowered(parse_table(text, path))
-    name = stem(path.rpartition("/")[2])
+    name = stem(path.rpartition("/")[2]).lower()
     if name not in ("hugo", "config") and list(config) != [name]:
         config = {name: config}
     module = lowered(config.get("module"))
@@ -45,6 +45,7 @@ def _pick(text: str, path: str) -> dict[str, Any]:
         "has_permalink_rules": isinstance(config.get("permalinks"), list)
         or any("permalinks" in language for language in languages.values()),
         "taxonomies": words(list(lowered(config.get("taxonomies")).values())),
+        "output_names": words([lowered(one).get("basename") for one in lowered(config.get("outputformats")).values()]),
         "id_style": word(parser.get("autoidtype", parser.get("autoheadingidtype"))),
         "term_ids": word(parser.get("autodefinitiontermid")) == "true",
     }

@@ -4,7 +4,7 @@ _SCRIPTS = ("js", "ts", "mjs", "cjs", "mts")
 
 # The first name stands in when `[sites]` names a generator whose file is not there.
 MODELLED = {
-    "mkdocs": ("mkdocs.yml", "mkdocs.yaml"),
+    "mkdocs": ("mkdocs.yml", "mkdocs.yaml", "zensical.toml"),
     "docusaurus": tuple(f"docusaurus.config.{suffix}" for suffix in _SCRIPTS),
     "hugo": tuple(f"{name}.{suffix}" for name in ("hugo", "config") for suffix in ("toml", "yaml", "yml", "json")),
     "mdbook": ("book.toml",),
@@ -27,7 +27,6 @@ UNMODELLED = {
     "pelicanconf.py": "Pelican",
     "retype.yml": "Retype",
     "siteConfig.js": "Docusaurus 1",
-    "zensical.toml": "Zensical",
     **{f"gatsby-config.{suffix}": "Gatsby" for suffix in _SCRIPTS},
     **{
         f"{name.lower().removesuffix('.js')}.config.{suffix}": name

@@ -12,14 +12,13 @@ from citecheck.extract.dialects import extension
 from citecheck.project import Project
 from citecheck.sites.base import Missing, Resolution, Site, Target, Unknown, split_link
 from citecheck.sites.generated import GeneratedSite
-from citecheck.sites.mkdocs_config import read_settings
+from citecheck.sites.mkdocs_config import USUAL_EXTENSIONS, read_settings
 from citecheck.sites.paths import below, folder_of, is_markdown, joined, page_key, stem
 from citecheck.text import composed
 
 _READER_FEATURES = (
     "admonition attr_list details emoji hooks include include-markdown macros smartsymbols smarty snippets tabbed"
 ).split()
-_WHEN_UNCONFIGURED = ("admonition", "attr_list", "details", "snippets", "tabbed")
 _ADD_PAGES = "api-autonav autoapi gallery gen-files hooks mkapi mkdoxy monorepo multirepo simple".split()
 _FIND_BY_NAME = {"autolinks", "ezlinks", "roamlinks"}
 _BUILT = re.compile(
@@ -28,7 +27,6 @@ _BUILT = re.compile(
 )
 _HOOKED = Unknown("a comment in the page names it, which a hook may expand")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
-_LABEL = re.compile(r"^[ \t]*+(\[[^\[\]\n]++\]):", re.MULTILINE)
 
 
 def load(project: Project, config_path: str) -> Site:
@@ -44,10 +42,9 @@ class MkDocs(GeneratedSite):
         docs_dir = settings.get("docs_dir", "docs")
         docs = self.snapshot.find(self.path_to(self.folder, docs_dir) or self.folder).path
         if not self.snapshot.is_file(config_path):
-            self._features = {name: {} for name in _WHEN_UNCONFIGURED}
+            self._features = {name: {} for name in USUAL_EXTENSIONS}
             docs = docs if docs in self.snapshot.folders else self.folder
         self._docs = docs
-        self._labels_by_path: dict[str, set[str]] = {}
         # A translation that inherits its configuration commonly takes the original's files too.
         inherited = (self.path_to(parent, docs_dir) for parent in settings["parents"])
         self._sources = [docs, *filter(None, inherited)]
@@ -162,15 +159,13 @@ class MkDocs(GeneratedSite):
         if self._is_commented(document, reference.target[1:-1]):
             return _HOOKED
         appended = self._features.get("snippets", {}).get("auto_append", ())
-        shared = [self.first_file(self._snippet_folders, name) for name in appended]
-        for path in (*filter(None, shared), *self.read_together(document)):
-            if reference.target.casefold() in self._labels(path):
-                return Target(path)
-        if self._features.keys() & {"autorefs", "mkdocstrings"} and not reference.target.startswith("[^"):
-            if page := self._by_anchor.get(composed(reference.target[1:-1].strip("`"))):
-                return Target(page)
-            return Unknown("it may name a generated API page")
-        return super().resolve_undefined(document, reference)
+        shared = filter(None, (self.first_file(self._snippet_folders, name) for name in appended))
+        found = self.find_definition(shared, reference.target) or super().resolve_undefined(document, reference)
+        has_autorefs = self._features.keys() & {"autorefs", "mkdocstrings"}
+        if isinstance(found, Missing) and has_autorefs and not reference.target.startswith("[^"):
+            page = self._by_anchor.get(composed(reference.target[1:-1].strip("`")))
+            return Target(page) if page else Unknown("it may name a generated API page")
+        return found
 
     def _is_commented(self, page: str, name: str) -> bool:
         return name in self.project.document(page, self.dialect(page)).facts.get("commented", ())
@@ -189,13 +184,6 @@ class MkDocs(GeneratedSite):
         with suppress(UnreadableError):
             return self.project.text(self.path_to(self.folder, script) or "")
         return ""
-
-    def _labels(self, path: str) -> set[str]:
-        if path not in self._labels_by_path:
-            self._labels_by_path[path] = set()
-            with suppress(UnreadableError):
-                self._labels_by_path[path] = {label.casefold() for label in _LABEL.findall(self.project.text(path))}
-        return self._labels_by_path[path]
 
     @cached_property
     def _snippet_folders(self) -> list[str]:

@@ -9,10 +9,11 @@ from citecheck.sites.reading import base_path, items, parse_table, read_config, 
 
 _PYTHON_NAME = re.compile(r"""!!python/name:([\w.]++)(?: ++(?:''|""))?""")
 _ENVIRONMENT = re.compile(r"!ENV ++(?:\[(?:[^\[\],\n]*+,)++([^\[\],\n]*+)\]|\[[^\[\]\n]*+\]|\w++)")
+USUAL_EXTENSIONS = ("admonition", "attr_list", "details", "emoji", "snippets", "tabbed")
 _MAX_INHERITANCE = 10
 _BUNDLES = {
     "extra": ("attr_list",),
-    "techdocs-core": ("admonition", "attr_list", "details", "emoji", "monorepo", "snippets", "tabbed"),
+    "techdocs-core": (*USUAL_EXTENSIONS, "monorepo"),
 }
 
 
@@ -35,6 +36,8 @@ def _pick(text: str, path: str) -> dict[str, Any]:
     config = parse_table(_ENVIRONMENT.sub(lambda found: found[1] or "", _PYTHON_NAME.sub(r"\1", text)), path)
     if path.endswith(".toml"):
         config = table(config, "project")
+        extensions = table(config, "markdown_extensions")  # TOML nests what a dot parts.
+        config["markdown_extensions"] = extensions | table(extensions, "pymdownx") or list(USUAL_EXTENSIONS)
     features: dict[str, Any] = {}
     for name, options in (*_named(config.get("markdown_extensions")), *_named(config.get("plugins"))):
         features |= {part: {} for part in _BUNDLES.get(name, ())}

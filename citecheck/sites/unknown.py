@@ -66,6 +66,10 @@ class Unmodelled(Site):
         is_from_top = not path.startswith(".") and any(self.snapshot.is_file(joined(top, path)) for top in tops)
         return self._routes if is_from_top else found
 
+    def resolve_undefined(self, document: str, reference: Reference) -> Resolution:
+        reason = self.project.document(document, self.dialect(document)).facts.get("generated", {}).get("")
+        return Unknown(reason) if reason else super().resolve_undefined(document, reference)
+
     def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
         found = super().has_anchor(page, fragment)
         return self._slugs if found is False and self.owns(page) else found
