@@ -76,7 +76,15 @@ def _is_document(project: Project, path: str) -> bool:
     if (dialect := known_dialect(path)) is None:
         return False
     exceptions = _NOT_PROSE.get(dialect)
-    return not (exceptions and re.search(exceptions, f"/{path.lower()}"))
+    if not (exceptions and re.search(exceptions, f"/{path.lower()}")):
+        return True
+    return dialect == "plain" and (path.lower().endswith("readme.txt") or _is_in_manual(project.snapshot, path))
+
+
+def _is_in_manual(snapshot: Snapshot, path: str) -> bool:
+    """Some Sphinx sites give their pages the extension `.txt`, and a page may have any name."""
+    folders = (path[: slash.end()] for slash in re.finditer("/", path))
+    return any({f"{folder}conf.py", f"{folder}index.txt"} <= snapshot.entries.keys() for folder in folders)
 
 
 def _is_data(project: Project, path: str) -> bool:

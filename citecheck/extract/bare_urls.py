@@ -15,6 +15,7 @@ _HOST_START = re.compile(r"[^\W_]|\[[0-9A-Fa-f]*:")
 _FINAL_ENTITY = re.compile(r"&[A-Za-z]+;\Z")
 _STOP = re.compile(r"""\]\(|\]\[|\[\^|["`>]""")
 _PIPE = re.compile(r"(?<!\\)\|")
+_PUNCTUATION = "?!.,:;*~'\\"
 _PAIRS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -25,7 +26,7 @@ def find_bare_urls(text: str, regions: Regions, tables: Regions | None = None) -
         if start < end or not _HOST_START.match(text, host) or (region := regions.at(start)).kind != "prose":
             continue
         stop = _PIPE if tables and tables.at(start).kind != "prose" else None
-        url = _trim(_extent(text, start, region.end, stop))
+        url = _trim(_extent(text, start, region.end, stop), f"{_PUNCTUATION}_")
         if len(url) > host - start:
             end = start + len(url)
             yield start, end, url if url[0] in "hH" else f"http://{url}"
@@ -35,8 +36,11 @@ def find_full_urls(text: str, regions: Regions, stop: re.Pattern[str] | None = N
     """Only those with a scheme, since outside Markdown `www.` makes no link. A match of `stop` ends one too."""
     end = 0
     for start, host in _with_scheme(text):
+        if text[start - 1 : start] == "+":  # `git+https:` is another scheme.
+            continue
         if start >= end and _HOST_START.match(text, host) and (region := regions.at(start)).kind == "prose":
-            url = _trim(_extent(text, start, region.end, stop))
+            is_emphasised = text[start - 1 : start] == "_"  # Otherwise it may be `#object.__hash__`.
+            url = _trim(_extent(text, start, region.end, stop), _PUNCTUATION + "_" * is_emphasised)
             if len(url) > host - start:
                 end = start + len(url)
                 yield start, end, url
@@ -68,7 +72,7 @@ def _extent(text: str, start: int, limit: int, extra: re.Pattern[str] | None) ->
         size *= 4
 
 
-def _trim(url: str) -> str:
+def _trim(url: str, punctuation: str) -> str:
     """Drop the punctuation that belongs to the sentence."""
     end = len(url)
     counts: Counter[str] | None = None
@@ -81,7 +85,7 @@ def _trim(url: str) -> str:
             counts[last] -= 1
         elif last == ";" and (entity := _FINAL_ENTITY.search(url, max(end - 34, 0), end)):
             end = entity.start() + 1
-        elif last not in "?!.,:;*_~'\\":
+        elif last not in punctuation:
             break
         end -= 1
     return url[:end]

@@ -42,6 +42,9 @@ class Page:
         text = self._inline(markup, self._blocks(markup, text))
         return [(start, _ROLE_IN_TITLE.sub("", title), level) for start, title, level in scan_markdown(part, text)]
 
+    def scan_restructured(self, part: Collector) -> None:
+        rst.read(Markup(part, self._found.facts, in_sphinx=True), self._names)
+
     def finish(self, headings: list[tuple[int, str, int]]) -> list[str]:
         """Returns the anchor by which a link should name each heading."""
         numbering, anchors = Numbering(), []
@@ -56,7 +59,7 @@ class Page:
         for block in find_blocks(text):
             if glossary is not None:
                 for term in _TERM.finditer(text, glossary, block.start):
-                    markup.term(term[1].strip().replace("`", ""))
+                    markup.note("terms", term[1].strip().replace("`", ""))
                 glossary = block.end
             masked = block.start
             if isinstance(block, Directive):
@@ -81,7 +84,8 @@ class Page:
     def _directive(self, markup: Markup, directive: Directive) -> None:
         _, _, name, argument, options, body = directive
         if name == "eval-rst":
-            return self._restructured(markup, body)
+            self._restructured(markup, body)
+            return
         markup.directive(name or "container", argument, options)
         for option in ("name", "label"):
             if option in options:
@@ -95,13 +99,12 @@ class Page:
         elif name == "toctree":
             for line in re.finditer(r"[^\n]+", body.value):
                 markup.toctree_entry(Text(body.start + line.start(), line[0]), "glob" in options)
-        return None
 
     def _restructured(self, markup: Markup, body: Text) -> None:
         origin = Stitched()
         origin.add(body.value, body.start, body.end)
         part = Collector(body.value)
-        rst.read(Markup(part, markup.facts, in_sphinx=True), self._names)
+        self.scan_restructured(part)
         markup.found.absorb(part, origin)
 
     def _label(self, markup: Markup, name: str) -> None:
@@ -119,7 +122,7 @@ class Page:
             if regions.at(found.start()).kind == "prose":
                 self._label(markup, found[found.lastindex or 0])
         for term in _DEFINED_TERM.finditer(text, text.find("{.glossary}")) if "{.glossary}" in text else ():
-            markup.term(term[1].strip().replace("`", ""))
+            markup.note("terms", term[1].strip().replace("`", ""))
         for start, end, _, destination in outline.links:
             if destination.startswith(_SCHEMES):
                 start = max(text.rfind(destination, start, end), start)

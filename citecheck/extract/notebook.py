@@ -1,14 +1,16 @@
 """A Jupyter notebook. Only its Markdown cells cite, and positions are those of the JSON text.
 
-With the option `myst`, the cells are read as a Sphinx site reads them.
+In a Sphinx site the option is `myst` or `nbsphinx`, and raw cells of reStructuredText count too.
 """
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from citecheck.errors import UnreadableError
+from citecheck.extract import markdown_parser
 from citecheck.extract.collector import Collector
 from citecheck.extract.markdown import scan_markdown
 from citecheck.extract.myst import Page
@@ -16,6 +18,7 @@ from citecheck.extract.slugs import Numbering, github_slug
 from citecheck.extract.stitched import Stitched
 
 _DECODER = json.JSONDecoder(strict=False)
+_RESTRUCTURED = ("text/restructuredtext", "text/x-rst", "rst")
 _SEPARATOR = re.compile(r"[\s,:]*+")
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|r\\n|.)")
 _COMMON_ESCAPES = {r"\n": "\n", r"\r\n": "\n", r"\r": "\n", r"\"": '"', r"\\": "\\"}
@@ -25,25 +28,41 @@ def scan(found: Collector, options: str) -> None:
     if not found.text.strip():  # Editors create a notebook empty, and fill it in when it is first saved.
         return
     headings: list[tuple[int, str, int]] = []
-    site = Page(found, 0) if options == "myst" else None
+    page = Page(found, 0)
     for number, (start, cell) in enumerate(_cells(found.text), 1):
-        if cell.get("cell_type") not in ("markdown", "heading"):
+        metadata = cell["metadata"] if isinstance(cell.get("metadata"), dict) else {}
+        for prefix, name in (("cell-id=", cell.get("id")), ("scrollTo=", metadata.get("id"))):  # JupyterLab, Colab.
+            if isinstance(name, str):
+                found.anchor(prefix + name)
+        is_rest = bool(options) and metadata.get("raw_mimetype", metadata.get("format")) in _RESTRUCTURED
+        if cell.get("cell_type") not in (("raw",) if is_rest else ("markdown", "heading")):
             continue
         found.cell(start, number)
         source = _source(found.text, start, is_heading=cell["cell_type"] == "heading")
         part = Collector(source.text())
-        if not part.text:
-            continue
-        titles = site.scan(part, part.text) if site else scan_markdown(part, part.text)
-        headings += [(source.span(offset, offset)[0], title, level) for offset, title, level in titles]
+        if is_rest:
+            page.scan_restructured(part)
+        elif part.text:
+            titles = page.scan(part, part.text) if options == "myst" else scan_markdown(part, part.text)
+            headings += [(source.span(offset, offset)[0], title, level) for offset, title, level in titles]
+            _check_attachments(part, cell.get("attachments"))
         found.absorb(part, source)
 
     numbering = Numbering()
     for start, title, level in headings:
         found.heading(start, title, title.replace(" ", "-"), level)  # Jupyter keeps the case and the punctuation.
         found.anchor(numbering.unique(github_slug(title)))  # Editors and site generators do not.
-    if site:
-        site.finish(headings)
+    if options:
+        page.finish(headings)
+
+
+def _check_attachments(cell: Collector, attachments: Any) -> None:
+    links = markdown_parser.parse(cell.text).links if "attachment:" in cell.text else ()
+    names = attachments if isinstance(attachments, dict) else {}
+    for start, end, _, destination in links:
+        name = destination.removeprefix("attachment:")
+        if name != destination and name not in names and unquote(name) not in names:
+            cell.reference("undefined", start, end, name, "attachment")
 
 
 def _cells(text: str) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -9,7 +9,7 @@ from citecheck.extract.regions import Regions, Span
 
 _CODE_SPAN = re.compile(r"`(?<!``)(`?)[^`\n]++`\1")
 # The end of a string or of a comment, an escape, and the start of the next URL in a list.
-_END_OF_URL = re.compile(r"'(?![^\W_])|\\|\*/|\*\)\Z|--\Z|\||[,;](?=https?://)")
+_END_OF_URL = re.compile(r"'(?![^\W_])|\\|\*/|--(?=>)|\||[,;](?=https?://)")
 _PLACEHOLDER = re.compile(r"\{|\$[A-Z(]|%[sdv](?![0-9A-Fa-f])|%\(")
 _DIRECTIVE = re.compile(r"citecheck:[^\n]*+")
 _ONLY_COMMENT_MARKS = re.compile(r"[\W_]*+(?:(?i:rem|dnl)\s++)?")

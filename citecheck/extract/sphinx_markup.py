@@ -133,10 +133,6 @@ class Markup:
         if name not in _PROSE and name not in _LITERAL and not name.startswith(("code", "sourcecode")):
             self.facts["extended"] = []  # Such a directive may add anchors.
 
-    def term(self, name: str) -> None:
-        self.note("terms", name)
-        self.facts["extended"] = []
-
     def html_link(self, start: int, end: int, destination: str) -> None:
         if _TEMPLATE.search(destination):
             self.found.reference("unknown", start, end, destination, "it holds a template expression")

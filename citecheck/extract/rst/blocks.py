@@ -52,7 +52,7 @@ class Blocks:
         while number < lines.count:
             indent = lines.indents[number]
             self._explicit.arrive_at(indent)
-            step: Place | int = Place(number, len(lines.lines[number]) - len(lines.content(number).value), indent)
+            step: Place | int = Place(number, indent and lines.content(number).start - lines.starts[number], indent)
             while isinstance(step, Place):  # One line may open several things: `- 1. :field: text`.
                 step = self._element(step)
             number = lines.next_with_text(step)
@@ -70,7 +70,8 @@ class Blocks:
             return self._title(place) or self._paragraph(place)
         start = lines.starts[number] + index
         if kind in ("bullet", "enumerator"):
-            return Place(number, construct.end(), indent + construct.end() - index)
+            column = indent + len(f"{' ' * (indent % 8)}{construct[0]}".expandtabs()) - indent % 8
+            return Place(number, construct.end(), column)
         if kind == "note":
             self._note(construct["note"])
         if kind in ("field", "option", "note"):
@@ -104,6 +105,8 @@ class Blocks:
         if indent != lines.indents[number] and index:  # A list item cannot be a section.
             return None
         first = lines.lines[number][index:]
+        if first[0] not in _PUNCTUATION and lines.lines[number + 1][-1:] not in _PUNCTUATION:
+            return None
         has_overline = _is_rule(first) and lines.lines[number + 2].lstrip() == first and lines.lines[number + 1] != ""
         if has_overline:
             number += 1

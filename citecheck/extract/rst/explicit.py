@@ -53,8 +53,10 @@ class Explicit:
         if self._lines.indents[first] == self._terms_at:
             for number in range(first, after):
                 term = self._lines.content(number).value.partition(" : ")[0]
-                self._markup.term(unescape(re.sub(r":[\w:-]{1,50}:(?=`)|`|(?<!\\)\*(?=\w)|(?<=\w)\*", "", term)))
-                self._markup.term(term)
+                self._markup.note(
+                    "terms", unescape(re.sub(r":[\w:-]{1,50}:(?=`)|`|(?<!\\)\*(?=\w)|(?<=\w)\*", "", term))
+                )
+                self._markup.note("terms", term)
 
     def hanging(self, marker: Place, position: int) -> Place:
         """The content after a marker, whose indent is that of its next line."""

@@ -10,8 +10,9 @@ BLANK = -1
 class Lines:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.lines = [line.rstrip() for line in text.split("\n")]
-        self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        written = text.split("\n")
+        self.lines = list(map(str.rstrip, written))
+        self.starts = [0, *accumulate([len(line) + 1 for line in written])]
         self.count = len(self.lines)
         spaced = [line.expandtabs() for line in self.lines] if "\t" in text else self.lines
         self.indents = [len(line) - len(line.lstrip(" \f\v")) if line else BLANK for line in spaced]

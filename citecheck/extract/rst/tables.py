@@ -74,13 +74,13 @@ def csv_cells(body: Text, delimiter: str) -> Iterator[Cell]:
 
 def _split_row(row: Sequence[Text], starts: Sequence[int]) -> list[Cell]:
     cells: list[Cell] = []
+    reached = 0  # How many cells the line before had.
     for line in row:
         columns = _columns(line.value)
-        if not line.value:
-            for cell in cells:
-                if cell[-1].value:
-                    cell.append(line)
-        for number, column in enumerate(starts[: len(line.value) * 2]):
+        for cell in cells[:reached] if not line.value else ():
+            cell.append(line)
+        reached = bisect_left(starts, len(line.value) * 2)
+        for number, column in enumerate(starts[:reached]):
             left = bisect_left(columns, column)
             right = bisect_left(columns, starts[number + 1]) if number + 1 < len(starts) else len(line.value)
             if number == len(cells):

@@ -5,7 +5,9 @@ import warnings
 from typing import Any
 
 UNKNOWN = "\0"  # Stands for a value, an item or a part of a string that only running the code would give.
-_LARGEST = 100_000  # Items or characters. Past it, a few doubling assignments could fill the memory.
+# Past these, a few doubling assignments could fill the memory.
+_MOST_CHARACTERS = 200_000
+_MOST_ITEMS = 1000
 
 
 class Variables:
@@ -93,8 +95,11 @@ def _key(value: Any) -> str:
 
 
 def _joined(first: Any, second: Any) -> Any:
-    if not all(isinstance(part, str | list | dict) for part in (first, second)) or len(first) + len(second) > _LARGEST:
-        return UNKNOWN
+    for part in (first, second):
+        if not isinstance(part, str | list | dict) or len(part) > (
+            _MOST_CHARACTERS if type(part) is str else _MOST_ITEMS
+        ):
+            return UNKNOWN
     if isinstance(first, dict):
         return first | (second if isinstance(second, dict) else {UNKNOWN: UNKNOWN})
     if isinstance(first, str) and isinstance(second, str):

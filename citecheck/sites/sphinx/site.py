@@ -48,7 +48,7 @@ class Sphinx(Site):
         if not self.owns(path):
             return usual
         if usual == "notebook":
-            return "notebook:myst" if "myst_nb" in self._config.extensions else usual
+            return "notebook:myst" if "myst_nb" in self._config.extensions else "notebook:nbsphinx"
         if usual == "markdown":
             is_read_on_github = path.lower().endswith("readme.md") or not self._sources.is_page(path)
             return f"myst:{6 if is_read_on_github else self._config.slug_depth}"
