@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 
 from citecheck.extract.collector import Collector
 from citecheck.text import composed
+from citecheck.urls.identifiers import identifier
 from citecheck.urls.redact import redact_text
 
 Body = Literal["prose", "literal", "unknown"]
@@ -108,6 +109,8 @@ class Markup:
             return False
         if name == "download":
             self.file(target)
+        elif name in ("doi", "arxiv", "pmid") and not (work := identifier(name, target.value)).defect:
+            self.found.link(target.start, target.end, work.url)
         elif "://" in target.value and name not in _KINDS:
             self.found.link(target.start, target.end, "".join(target.value.split()))
         else:
