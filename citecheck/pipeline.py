@@ -33,6 +33,7 @@ class Options:
     fixtures: str | None = None
     online: bool = False  # Only said in the report: fetching comes before the check.
     since: str | None = None
+    dismissals: bool = True  # If False, dismissed findings are reported all the same.
     thorough: bool = False  # Search all history for renames, as is worth doing before a fix.
 
 
@@ -76,7 +77,7 @@ def examine(project: Project, options: Options) -> Examination:
     records = load_records(project, options.fixtures)
     local, urls, gate, found = _find(project, options, scan, records)
     dismissed = apply_dismissals(project, scan.exemptions.applied_to(found), gate, local.documents, local.unchecked)
-    findings = dismissed.remaining
+    findings = dismissed.remaining + ([] if options.dismissals else [finding for finding, _ in dismissed.covered])
     if options.since:
         findings = _since(project, options, options.since, records, findings)
     findings += scan.exemptions.applied_to(unused_finding(row, local.documents) for row in dismissed.unused)

@@ -8,7 +8,7 @@ from citecheck.document import Reference
 from citecheck.errors import NotFetchedError, UnreadableError
 from citecheck.project import Project
 from citecheck.sites.base import OUTSIDE, Missing, Unknown
-from citecheck.sources.cited import Cited
+from citecheck.sources.cited import Cited, Spot
 from citecheck.sources.sections import find_heading
 from citecheck.sources.suggest import PathSuggester, relative_link, similar
 from citecheck.text import plural, shell_word
@@ -35,7 +35,18 @@ class Targets:
         except NotFetchedError as error:
             return Unknown(f"the cited file {error}")
         except UnreadableError as error:
+            if not cited.is_link:  # Such as `archive.zip::member`.
+                return Unknown(f"the cited file {error}")
             return Missing("unreadable", f"{cited.path} {error}.", "Repair the file, or cite the whole of it.")
+
+    def near_spots(self, cited: Cited, rule: str) -> list[Spot]:
+        """What a citation with a missing file or anchor may have meant."""
+        if rule == "missing-file":
+            other = self._suggester.other_case(cited.path)
+            return [Spot(path, cited.selector) for path in ([other] if other else self._suggester.near(cited.path))]
+        page = cited.site.page_of(cited.path) if cited.selector.kind == "anchor" else None
+        near = page and similar(self._project.cache, cited.selector.name, cited.site.anchors(page))
+        return [Spot(cited.path, cited.selector._replace(name=near))] if near else []
 
     def _missing_file(self, cited: Cited, path: str) -> Missing:
         message, hint = f"{path} does not exist.", "Correct the path, or remove the citation."

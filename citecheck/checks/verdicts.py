@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from citecheck.checks.repairs import Repairs
     from citecheck.checks.stale import Staleness
 
+_MISSPELT = ("missing-file", "missing-anchor")
+
 
 class Judge:
     def __init__(self, project: Project, resolver: Resolver, outcome: LocalOutcome) -> None:
@@ -36,6 +38,9 @@ class Judge:
         for cited in outcome.citations:
             verdict = self._verdict(cited)
             if isinstance(verdict, Finding):
+                if self._resolver.thorough and verdict.rule in _MISSPELT and not (verdict.fix or verdict.candidates):
+                    guesses = self._targets.near_spots(cited, verdict.rule)
+                    verdict = self._repairs.offer(verdict, cited, guesses, is_certain=False)
                 outcome.findings.append(replace(verdict, source=cited.path))
             elif verdict:
                 outcome.add(cited.document, cited.place, verdict)
@@ -87,8 +92,12 @@ class Judge:
             spots = list(drift.spots)
         else:
             spots = [Spot(path, cited.selector) for path in self._repairs.successors(cited)]
-        if not spots or self._project.snapshot.why_absent(cited.path):
+        if self._project.snapshot.why_absent(cited.path):
             return finding
+        if not spots:
+            renames = self._resolver.renames
+            commit = renames and renames.vanished(all_history=drift is not None).get(cited.path)
+            return replace(finding, message=f"{cited.path} was deleted in {commit[:8]}.") if commit else finding
         # A rewritten citation counts as new, so following a rename to changed text would approve that text.
         is_certain = drift is None or (
             drift.status in ("intact", "moved") and not self._staleness.is_wrong(cited, spots[0])

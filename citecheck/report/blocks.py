@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from citecheck.gate import GateResult
-from citecheck.model import Excerpt, Finding
+from citecheck.model import Excerpt, Finding, Fix
 from citecheck.report.layout import Sheet, cells, printable
 from citecheck.text import plural
 
@@ -25,6 +25,7 @@ def draw_finding(sheet: Sheet, finding: Finding) -> None:
         draw_excerpt(sheet, finding.line, finding.excerpt, color)
     sheet.paragraph(finding.message, (f"{finding.severity[0].upper()}   ", f"bold {color}"), color)
     draw_details(sheet, finding.details)
+    draw_candidates(sheet, finding.candidates)
     sheet.paragraph(finding.hint, ("    Next: ", "bold"))
     sheet.add()
 
@@ -32,6 +33,11 @@ def draw_finding(sheet: Sheet, finding: Finding) -> None:
 def draw_details(sheet: Sheet, details: Sequence[str]) -> None:
     for detail in details:
         sheet.add("    ", (detail, _DIFF_COLORS.get(detail[:1], "")))
+
+
+def draw_candidates(sheet: Sheet, candidates: Sequence[Fix]) -> None:
+    for rank, candidate in enumerate(candidates, 1):
+        sheet.add(f"    Candidate {rank}: {candidate.replacement}")
 
 
 def draw_excerpt(sheet: Sheet, line: int, excerpt: Excerpt, color: str) -> None:

@@ -18,29 +18,30 @@ class Baseline(NamedTuple):
 
 def find_baselines(project: Project, citations: Iterable[Cited], pins: Iterable[Row]) -> dict[Position, Baseline]:
     """Citations that are neither pinned nor tracked get none."""
-    finder, origins = PinFinder(project, pins), Origins(project)
+    settings, finder = project.settings, PinFinder(project, pins)
     by_document: dict[str, list[Cited]] = {}
     for cited in citations:
-        if is_tracked(project.settings, cited) or finder.may_have(cited.document):
-            by_document.setdefault(cited.document, []).append(cited)
+        by_document.setdefault(cited.document, []).append(cited)
 
     baselines: dict[Position, Baseline] = {}
-    unpinned: dict[str, dict[Position, int]] = {}  # The index of each one's mark.
+    unpinned: dict[str, list[Cited]] = {}
     for document, group in by_document.items():
-        if is_frozen(project.settings, document):
+        if is_frozen(settings, document):
             continue
-        marks = origins.current_marks(document, group[0].dialect)
-        index_at = {(document, mark.line, mark.column): index for index, mark in enumerate(marks)}
-        group = [cited for cited in group if cited.position in index_at]
-        if group and finder.may_have(document):
-            found = finder.pins_of(group, [marks[index_at[cited.position]] for cited in group])
-            baselines |= {position: Baseline(pin) for position, pin in found.items()}
-        for cited in group:
-            if cited.position not in baselines and is_tracked(project.settings, cited):
-                unpinned.setdefault(document, {})[cited.position] = index_at[cited.position]
+        baselines |= {position: Baseline(pin) for position, pin in finder.pins_of(group).items()}
+        if rest := [cited for cited in group if cited.position not in baselines and is_tracked(settings, cited)]:
+            unpinned[document] = rest
+    return baselines | _from_history(project, unpinned) if unpinned else baselines
 
-    if unpinned:
-        introduced = origins.of_documents({document: by_document[document][0].dialect for document in unpinned})
-        for document, indexes in unpinned.items():
-            baselines |= {position: Baseline(None, introduced[document][at]) for position, at in indexes.items()}
+
+def _from_history(project: Project, citations: dict[str, list[Cited]]) -> dict[Position, Baseline]:
+    origins = Origins(project, with_plain_links=not {"sections", "files"}.isdisjoint(project.settings.track))
+    introduced = origins.of_documents({document: group[0].dialect for document, group in citations.items()})
+    baselines: dict[Position, Baseline] = {}
+    for document, group in citations.items():
+        marks = origins.current_marks(document, group[0].dialect)
+        found = {(document, *mark[:2]): origin for mark, origin in zip(marks, introduced[document], strict=True)}
+        baselines |= {
+            cited.position: Baseline(None, found[cited.position]) for cited in group if cited.position in found
+        }
     return baselines

@@ -29,7 +29,7 @@ def claims_beside(before: str, after: str) -> list[str]:
         before, after = before.rstrip("`"), after.partition("`")[2].lstrip("`")
     found += [_BEFORE.search(before), _AFTER.match(after)]
     claims = (match[match.lastgroup or 0] for match in found if match)
-    return [claim for claim in claims if not _CITATION_OR_FILE.search(claim)]
+    return [claim for claim in claims if re.match(r"\S*\w\w", claim) and not _CITATION_OR_FILE.search(claim)]
 
 
 def misplaced(claims: Sequence[str], path: str, lines: Sequence[str], start: int, end: int) -> tuple[str, list[int]]:

@@ -22,6 +22,7 @@ from citecheck.text import decode, source_lines
 
 NO_HISTORY = "it has no pin, and the history that would show what it cited is not here"
 _DIFF_LINES = 12
+_DIFF_WIDTH = 120
 
 
 class Drift(NamedTuple):
@@ -188,6 +189,19 @@ def _spot(subject: Subject, path: str, place: Sequence[int]) -> Spot:
 
 
 def _diff(then: Sequence[str], now: Sequence[str]) -> list[str]:
-    lines = unified_diff(redacted_lines(then[:3000]), redacted_lines(now[:3000]), n=1, lineterm="")
-    body = ["  ..." if line[0] == "@" else f"{line[0]} {line[1:200]}".rstrip() for line in islice(lines, 3, None)]
-    return body if len(body) <= _DIFF_LINES else [*body[: _DIFF_LINES - 1], f"  ... {len(body) - _DIFF_LINES + 1} more"]
+    lines = list(
+        islice(unified_diff(redacted_lines(then[:3000]), redacted_lines(now[:3000]), n=1, lineterm=""), 3, None)
+    )
+    # In long lines, skip to just before the first difference.
+    removed, added = (next((line[1:] for line in lines if line[0] == sign), "") for sign in "-+")
+    alike = next((at for at, (old, new) in enumerate(zip(removed, added, strict=False)) if old != new), 0)
+    skip = max(alike - 20, 0) if len(removed) > _DIFF_WIDTH else 0
+    body = ["  ..." if line[0] == "@" else f"{line[0]} {_clip(line[1:], skip)}".rstrip() for line in lines]
+    if len(body) > _DIFF_LINES:
+        return [*body[: _DIFF_LINES - 1], f"  ... {len(body) - _DIFF_LINES + 1} more lines"]
+    return body
+
+
+def _clip(line: str, skip: int) -> str:
+    line = f"...{line[skip:]}" if skip and len(line) > _DIFF_WIDTH else line
+    return f"{line[: _DIFF_WIDTH - 3]}..." if len(line) > _DIFF_WIDTH else line

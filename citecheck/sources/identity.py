@@ -26,13 +26,16 @@ class Mark(NamedTuple):
     wording: str
 
 
-def marks_of(document: Document, text: str) -> list[Mark]:
+def marks_of(document: Document, text: str, with_plain_links: bool) -> list[Mark]:
+    """Of the citations of lines and `§` sections, and if asked of all other local ones too."""
     places: list[Reference | WebLink] = [link for link in document.links if "#" in link.url or "/blob/" in link.url]
     places += [place for place in document.references if place.kind not in ("undefined", "unknown", "key", "work")]
     around = Surroundings(text)
     marks = []
     for place in places:
         path, selector = split_place(place)
+        if not with_plain_links and selector.kind not in ("lines", "section"):
+            continue
         wording = around.wording(place.line, place.column, place.width)
         marks.append(Mark(place.line, place.column, plain_path(path), str(selector), wording))
     return sorted(marks)

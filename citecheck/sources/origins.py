@@ -32,7 +32,8 @@ Frontier = dict[str, list[tuple[Version, Followed]]]  # By path.
 
 
 class Origins:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, with_plain_links: bool) -> None:
+        self._with_plain_links = with_plain_links
         self._project, self._cache = project, project.cache
         self._marks: dict[tuple[str, str], list[Mark]] = {}
         self._waiting: dict[str, Frontier] = {}
@@ -45,11 +46,14 @@ class Origins:
 
     def current_marks(self, path: str, dialect: str) -> list[Mark]:
         project = self._project
-        key = ("marks", dialect, project.snapshot.digest(path))
-        if key[1:] not in self._marks:
-            rows = self._cache.memo(key, lambda: marks_of(project.document(path, dialect), project.text(path)))
-            self._marks[key[1:]] = [Mark(*row) for row in rows]
-        return self._marks[key[1:]]
+        key = (dialect, project.snapshot.digest(path))
+        if key not in self._marks:
+            rows = self._cache.memo(
+                ("marks", str(self._with_plain_links), *key),
+                lambda: marks_of(project.document(path, dialect), project.text(path), self._with_plain_links),
+            )
+            self._marks[key] = [Mark(*row) for row in rows]
+        return self._marks[key]
 
     def of_documents(self, dialects: Mapping[str, str]) -> dict[str, list[str]]:
         """For each document, the origin of each of its current marks."""
@@ -89,11 +93,14 @@ class Origins:
         # Fetching more history would change a cut-off answer, so those are not kept.
         complete = {"\0".join(version): slots for version, slots in fresh.items() if CUT_OFF not in slots}
         if complete:
-            self._cache.put(key_of("origins", tip), encode(stored | complete))
+            self._cache.put(self._key(tip), encode(stored | complete))
         return found | fresh
 
+    def _key(self, commit_id: str) -> str:
+        return key_of("origins", commit_id, str(self._with_plain_links))
+
     def _remembered(self, commit_id: str) -> dict[str, list[str]]:
-        stored = None if self._history.git.is_shallow else self._cache.get(key_of("origins", commit_id))
+        stored = None if self._history.git.is_shallow else self._cache.get(self._key(commit_id))
         origins: dict[str, list[str]] = json.loads(stored) if stored else {}
         return origins
 
@@ -162,7 +169,7 @@ class Origins:
             data = self._history.blob(version.blob)
             try:
                 text = decode(data)
-                return marks_of(extract(text, version.dialect), text)
+                return marks_of(extract(text, version.dialect), text, self._with_plain_links)
             except UnreadableError:
                 return []
 

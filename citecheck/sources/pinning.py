@@ -6,6 +6,7 @@ from citecheck.project import Project
 from citecheck.sources.cited import Cited, Position, Spot
 from citecheck.sources.identity import Mark, match_marks
 from citecheck.sources.passages import Passage, digest, extract_passage
+from citecheck.sources.selectors import split_place
 from citecheck.stores.jsonl import Row
 from citecheck.urls.redact import redact_text
 
@@ -46,28 +47,52 @@ def passage_of(pin: Row) -> Passage:
 
 class PinFinder:
     def __init__(self, project: Project, pins: Iterable[Row]) -> None:
+        self._project = project
         self._by_document: dict[str, list[Row]] = {}
-        self._orphans: dict[tuple[str, str], Row] = {}  # Their document was renamed or deleted.
-        for pin in pins:
+        self._orphans: dict[str, dict[str, Row]] = {}  # Their document was renamed or deleted.
+        for pin in sorted(pins, key=lambda pin: pin["first_line"]):
             if pin["document"] in project.snapshot.entries:
                 self._by_document.setdefault(pin["document"], []).append(pin)
             else:
-                self._orphans[pin["path"] + pin["selector"], pin["wording"]] = pin
+                self._orphans.setdefault(pin["path"] + pin["selector"], {})[pin["wording"]] = pin
 
-    def may_have(self, document: str) -> bool:
-        return document in self._by_document or bool(self._orphans)
-
-    def pins_of(self, citations: Sequence[Cited], marks: Sequence[Mark]) -> dict[Position, Row]:
-        """`citations` are one document's, and `marks` are theirs."""
-        pins = sorted(self._by_document.get(citations[0].document, ()), key=lambda pin: pin["first_line"])
-        exact = self._orphans | {(pin["path"] + pin["selector"], pin["wording"]): pin for pin in pins}
-        keys = [(f"{cited.path}{cited.selector}", mark.wording) for cited, mark in zip(citations, marks, strict=True)]
+    def pins_of(self, citations: Sequence[Cited]) -> dict[Position, Row]:
+        """`citations` are one document's."""
+        pins = self._by_document.get(citations[0].document, [])
+        names = {pin["path"].rpartition("/")[2] for pin in pins}
         # Pins are in no order of the document's, so both sides are put in the order of the lines they cite.
-        order = sorted(range(len(citations)), key=lambda index: citations[index].selector.first)
-        distinct = list({keys[index]: index for index in order}.values())
-        new = [marks[i]._replace(path=citations[i].path) if citations[i].is_link else marks[i] for i in distinct]
+        citations = sorted(
+            (cited for cited in citations if cited.path.rpartition("/")[2] in names or _target(cited) in self._orphans),
+            key=lambda cited: cited.selector.first,
+        )
+        if not citations:
+            return {}
+        keys = list(zip(map(_target, citations), self._wordings(citations), strict=True))
+        distinct = dict(zip(keys, citations, strict=True))  # Word-for-word repeats share one pin.
+        new = [Mark(0, 0, _identifying_path(cited), str(cited.selector), key[1]) for key, cited in distinct.items()]
         old = [Mark(0, 0, pin["path"], pin["selector"], pin["wording"]) for pin in pins]
-        found = {keys[distinct[i]]: pins[j] for i, j in match_marks(new, old).items()}
-        wordings = {pin["wording"] for pin in pins}
-        found |= {key: exact[key] for key in keys if key in exact and key[1] not in wordings}
-        return {cited.position: found[key] for cited, key in zip(citations, keys, strict=True) if key in found}
+        same = match_marks(new, old)
+        found = {
+            key: pins[same[index]] if index in same else self._orphans.get(key[0], {}).get(key[1])
+            for index, key in enumerate(distinct)
+        }
+        return {cited.position: pin for cited, key in zip(citations, keys, strict=True) if (pin := found[key])}
+
+    def _wordings(self, citations: Sequence[Cited]) -> list[str]:
+        project, document = self._project, citations[0].document
+        places = [(cited.place.line, cited.place.column, cited.place.width) for cited in citations]
+        wordings: list[str] = project.cache.memo(
+            ("wordings", project.snapshot.digest(document), str(places)),
+            lambda: [project.surroundings(document).wording(*place) for place in places],
+        )
+        return wordings
+
+
+def _target(cited: Cited) -> str:
+    return f"{cited.path}{cited.selector}"
+
+
+def _identifying_path(cited: Cited) -> str:
+    """A shortened path is the same citation after its file has moved to another folder."""
+    written = split_place(cited.place)[0]
+    return written if not cited.is_link and cited.path.endswith(f"/{written}") else cited.path

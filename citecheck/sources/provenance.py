@@ -2,6 +2,8 @@
 
 import time
 from bisect import bisect_left
+from functools import lru_cache
+from textwrap import shorten
 
 from citecheck.errors import UnreadableError
 from citecheck.project import Project
@@ -10,10 +12,11 @@ from citecheck.sources.baselines import Baseline
 from citecheck.sources.cited import Cited
 from citecheck.sources.drift import DriftFinder
 from citecheck.sources.passages import occurrences
-from citecheck.sources.pinning import redacted_lines
 from citecheck.stores.jsonl import seconds
 from citecheck.text import source_lines
 from citecheck.urls.redact import redact_text
+
+UNCOMMITTED_CHANGE = "since the last commit"
 
 
 def provenance(project: Project, cited: Cited, baseline: Baseline) -> tuple[str, str]:
@@ -29,7 +32,7 @@ def provenance(project: Project, cited: Cited, baseline: Baseline) -> tuple[str,
             return when, _change(history, cited.path, pin["text"], None)
         data = history.file_at(origin, cited.path)
         then = DriftFinder(project).passage_then(cited, data) if data is not None else None
-        change = _change(history, cited.path, redacted_lines(then.text), origin) if then else ""
+        change = _change(history, cited.path, then.text, origin) if then else ""
         return f"{_date(history.time_of(origin))} in {origin[:8]}", change
 
     try:
@@ -47,28 +50,36 @@ def _change(history: History, path: str, text: list[str], origin: str | None) ->
     if not text:
         return ""
 
+    needle = "\n{}\n".format("\n".join(text))
+
     def copies(blob: str) -> int:
-        return len(occurrences(text, redacted_lines(source_lines(history.blob(blob))))) if blob else 0
+        return _searchable(history, blob).count(needle) if blob else 0
 
     entry = history.trees[0].entries.get(path)
     at_head = copies(entry.object_id if entry else "")
     if origin:
         limit = history.commit(origin).rank
-        if at_head >= len(occurrences(text, redacted_lines(source_lines(history.file_at(origin, path) or b"")))):
-            return "since the last commit"
+        if at_head >= len(occurrences(text, source_lines(history.file_at(origin, path) or b""))):
+            return UNCOMMITTED_CHANGE
         commits = [commit for commit in history.touching.get(path, ()) if commit.rank < limit]
         # The commit itself is more telling than the merge that brought it in.
         commits = [commit for commit in commits if len(commit.parents) < 2] or commits
         index = bisect_left(commits, True, key=lambda commit: copies(commit.changes[path].old) > at_head)
         suspects = iter(commits[index : index + 1])
     elif at_head:
-        return "since the last commit"
+        return UNCOMMITTED_CHANGE
     else:
         suspects = (commit for commit in history.commits() if path in commit.changes and len(commit.parents) < 2)
     for commit, _ in zip(suspects, range(50), strict=False):
         if copies(commit.changes[path].old) > copies(commit.changes[path].new):
-            return f"{_date(commit.time)} in {commit.id[:8]} ({redact_text(commit.subject)[:60]})"
+            subject = shorten(redact_text(commit.subject), 45, placeholder="...")
+            return f"{_date(commit.time)} in {commit.id[:8]} ({subject})"
     return ""
+
+
+@lru_cache(maxsize=64)
+def _searchable(history: History, blob: str) -> str:
+    return "\n{}\n".format("\n".join(source_lines(history.blob(blob))))
 
 
 def _date(moment: float) -> str:

@@ -29,7 +29,7 @@ class Resolver:
     def __init__(self, project: Project, sites: Sites, pinned_paths: set[str], *, thorough: bool) -> None:
         self._project, self._snapshot, self._sites = project, project.snapshot, sites
         self._pinned_paths = pinned_paths
-        self._thorough = thorough
+        self.thorough = thorough
         self._view = web_view(project.settings.repository) if project.settings.repository else None
         self._vanished: dict[bool, dict[str, list[str]]] = {}
         self._dialects: dict[str, str] = {}
@@ -39,7 +39,7 @@ class Resolver:
         from citecheck.sources.renames import Renames
 
         history = self._project.history
-        return Renames(self._project, history, thorough=self._thorough) if history else None
+        return Renames(self._project, history, thorough=self.thorough) if history else None
 
     def reference(self, document: str, site: Site, reference: Reference) -> Resolved:
         kind, target = reference.kind, reference.target

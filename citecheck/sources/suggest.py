@@ -41,9 +41,14 @@ class PathSuggester:
         if namesakes := self._project.snapshot.by_name.get(name, [])[:_MAX_CHOICES]:
             return sorted(namesakes, key=lambda other: -_shared_ends(path, other))[:3]
         siblings = self._by_folder.get(folder, [])
-        stem = name.rpartition(".")[0] or name
-        same_stem = next((other for other in siblings[:_MAX_CHOICES] if other.rpartition(".")[0] == stem), None)
-        best = same_stem or similar(self._project.cache, name, siblings)
+        stem, suffix = posixpath.splitext(name)
+        parts = [posixpath.splitext(other) for other in siblings[:_MAX_CHOICES]]
+        best = next((f"{stem}{other[1]}" for other in parts if other[0] == stem), None)
+        # A shared extension would make any two short names look alike.
+        if not best and (
+            near := similar(self._project.cache, stem, [other[0] for other in parts if other[1] == suffix])
+        ):
+            best = near + suffix
         return [posixpath.join(folder, best)] if best else []
 
     def _index(self) -> None:

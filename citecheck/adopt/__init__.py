@@ -1,0 +1,1 @@
+"""`citecheck init`: what to write into a repository that adopts citecheck."""

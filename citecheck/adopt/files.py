@@ -1,0 +1,40 @@
+"""Edit people's text files, keeping their encoding and line ends."""
+
+import os
+from collections.abc import Callable
+
+from citecheck import limits
+from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.repo.files import read_file, write_atomically
+from citecheck.text import sniff
+
+_UNION = ".citecheck/*.jsonl merge=union"
+
+
+def edit_text(path: str, change: Callable[[str], str]) -> bool:
+    """`change` sees line feeds only, and an empty text if there is no file. Returns whether it changed anything."""
+    try:
+        data = read_file(path, limits.CONFIG_BYTES) if os.path.lexists(path) else b""
+        mark, encoding = sniff(data)
+        text = data[len(mark) :].decode(encoding, "surrogateescape")
+    except (UnreadableError, UnicodeError) as error:
+        raise CitecheckError(f"{path} {error}.") from None
+    has_crlf = "\r\n" in text and text.count("\r\n") == text.count("\n")
+    before = text.replace("\r\n", "\n") if has_crlf else text
+    after = change(before)
+    if after != before:
+        written = after.replace("\n", "\r\n") if has_crlf else after
+        write_atomically(path, mark + written.encode(encoding, "surrogateescape"))
+    return after != before
+
+
+def ending_in_newline(text: str) -> str:
+    return text if not text or text.endswith("\n") else f"{text}\n"
+
+
+def merge_stores_by_union(root: str) -> bool:
+    def change(text: str) -> str:
+        is_there = any(".citecheck/" in line and "merge=union" in line for line in text.split("\n") if line[:1] != "#")
+        return text if is_there else f"{ending_in_newline(text)}{_UNION}\n"
+
+    return edit_text(os.path.join(root, ".gitattributes"), change)

@@ -1,0 +1,166 @@
+"""Set a repository up, so that the next commit passes and new rot is blocked.
+
+It writes the settings, .gitattributes and the hook entry, and then offers
+ways past what is wrong today. It keeps what people wrote, and can be run again.
+"""
+
+import argparse
+import os
+
+from citecheck.actions.dismiss import NOT_DISMISSABLE, dismiss
+from citecheck.adopt import hooks, survey
+from citecheck.adopt.files import merge_stores_by_union
+from citecheck.adopt.settings_file import SettingsFile
+from citecheck.checks.dismissed import STATUS_RULES
+from citecheck.cli.keyboard import confirm, has_terminal
+from citecheck.cli.network import add_network_options
+from citecheck.cli.parser import add_color_option
+from citecheck.cli.terminal import complain, say
+from citecheck.config.environment import no_web
+from citecheck.discovery import find_documents
+from citecheck.errors import CitecheckError
+from citecheck.model import Report
+from citecheck.pipeline import Options, run_check
+from citecheck.project import Project, open_project
+from citecheck.repo.root import STORE_FOLDER
+from citecheck.report.text import closing_line
+from citecheck.text import plural, shell_word
+
+EXAMPLES = (
+    "citecheck init                      asks before each step",
+    "citecheck init --yes                stays offline, and switches Gate C off if it must",
+    "citecheck init --yes --verify       fetches the URLs too",
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    choice = argparse.BooleanOptionalAction
+    parser.add_argument("-y", "--yes", action="store_true", help="take every offer except that of going online")
+    parser.add_argument("--verify", action=choice, help="fetch the URLs that have no record")
+    parser.add_argument("--ignore-dead", action=choice, help="list dead URLs under ignore-urls if they fail the gate")
+    parser.add_argument("--gate", action=choice, help="--no-gate: write `gate = false` if the gate still fails")
+    parser.add_argument("--dismiss", action=choice, help="dismiss today's local findings")
+    parser.add_argument(
+        "--hook", choices=("pre-commit", "git", "none"), default="pre-commit", help="git: a plain git hook instead"
+    )
+    add_color_option(parser)
+    add_network_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with open_project() as project:
+        settings = SettingsFile(project)
+        written = [settings.name, *_set_up(project, settings, arguments.hook)]
+        has_documents = bool(find_documents(project)[0])
+    if not has_documents:
+        say("There are no documents yet, and the hook refuses a commit until there is one. Add a README.md.")
+        return 1
+    _settle_gate(settings, arguments)
+    _settle_findings(arguments)
+    return _conclude(written, arguments.hook)
+
+
+def _set_up(project: Project, settings: SettingsFile, hook: str) -> list[str]:
+    """Returns the other files that belong in the next commit."""
+    git, folder = project.snapshot.git, project.snapshot.frame.prefix.rstrip("/")
+    if git and (address := survey.web_address(git)) and settings.set_default("repository", address):
+        say(f"Wrote repository = {address} to {settings.name}.")
+    if settings.ignore_urls([survey.LOCALHOST]):
+        say(f"Listed {survey.LOCALHOST} under ignore-urls in {settings.name}.")
+    if git is None:
+        say("This is no git repository, so no hook was set up.")
+        return []
+    if merge_stores_by_union(project.root):
+        say("Wrote merge=union for the stores to .gitattributes, so that branches never conflict in them.")
+    try:
+        if hook == "git" and hooks.install_plain_hook(git, folder):
+            say(f"Installed {os.path.relpath(hooks.hook_path(git))}.")
+        if hook == "pre-commit" and hooks.add_pre_commit_entry(git.top, folder):
+            say(f"Added the hook to {hooks.PRE_COMMIT_CONFIG}.")
+    except CitecheckError as error:
+        complain(str(error))
+    return [".gitattributes", project.snapshot.frame.from_top(hooks.PRE_COMMIT_CONFIG)][: 1 + (hook == "pre-commit")]
+
+
+def _settle_gate(settings: SettingsFile, arguments: argparse.Namespace) -> None:
+    patterns = survey.placeholder_patterns(_as_if_gated().urls, keep_private=bool(arguments.allow_host))
+    if patterns and settings.ignore_urls(patterns):
+        say(f"Listed {plural(len(patterns), 'pattern')} for placeholder and private URLs under ignore-urls.")
+
+    unrecorded = _as_if_gated().gate.uncategorized
+    question = f"{plural(unrecorded, 'URL')} with no record. Fetch them now? This is the only step that goes online."
+    if unrecorded and _agrees(arguments.verify, arguments.yes or bool(no_web()), question, default=False):
+        from citecheck.cli.verifying import verify_project
+        from citecheck.online.plan import Selection
+
+        try:
+            verify_project([], arguments, Selection(which="new"))
+        except CitecheckError as error:
+            complain(str(error))
+
+    report = _as_if_gated()
+    if report.gate.fails_on_invalid_urls and not report.gate.uncategorized:
+        dead = survey.dead_urls(report.urls)
+        question = f"{plural(len(dead), 'dead URL')} would fail Gate C. List them under ignore-urls, to mend later?"
+        if _agrees(arguments.ignore_dead, arguments.yes, question):
+            settings.ignore_urls(dead, "Dead or unreachable when citecheck was adopted. Mend them and remove them.")
+            say(f"Listed {plural(len(dead), 'dead URL')} under ignore-urls.")
+    if _as_if_gated().gate.total == 0 and settings.set_default("allow-no-urls", True):
+        say("Wrote allow-no-urls = true, as there is no URL for Gate C to judge.")
+
+    with open_project() as project:
+        is_on = project.settings.gate
+    if _as_if_gated().gate.passed:
+        if not is_on and settings.switch_gate_back_on():
+            say("Gate C passes now, so it was switched back on.")
+    elif is_on:
+        question = "Gate C fails. Switch it off for now? Local citations are still checked."
+        if _agrees(None if arguments.gate is None else not arguments.gate, arguments.yes, question):
+            settings.switch_gate_off()
+            say("Wrote gate = false. When you can go online, `citecheck init --verify` switches it back on.")
+
+
+def _settle_findings(arguments: argparse.Namespace) -> None:
+    with open_project() as project:
+        findings = [
+            finding
+            for finding in run_check(project, Options()).findings
+            if finding.severity != "note" and finding.rule not in (*NOT_DISMISSABLE, *STATUS_RULES)
+        ]
+        fixable = sum(finding.fix is not None for finding in findings)
+        question = f"There {'is' if len(findings) == 1 else 'are'} {plural(len(findings), 'finding')} today"
+        question += f", of which `citecheck --fix` can repair {fixable}" * bool(fixable)
+        if findings and _agrees(
+            arguments.dismiss, arguments.yes, f"{question}. Dismiss them, so that only new ones block?"
+        ):
+            dismiss(project, findings, "present when citecheck was adopted")
+            say(f"Dismissed {plural(len(findings), 'finding')}. `citecheck review --dismissed` works through them.")
+
+
+def _conclude(written: list[str], hook: str) -> int:
+    with open_project() as project:
+        report, git = run_check(project, Options()), project.snapshot.git
+        needs_install = git is not None and hook == "pre-commit" and not os.path.exists(hooks.hook_path(git))
+    say("", closing_line(report))
+    if not report.passed:
+        say("The next commit would be refused. `citecheck` says why, and `citecheck init --yes` sets it aside.")
+        return 1
+    paths = [os.path.join(report.root, name) for name in (*written, STORE_FOLDER)]
+    words = " ".join(shell_word(os.path.relpath(path)) for path in paths if os.path.exists(path))
+    say(f"The next commit will pass. Next: `git add {words}`" if git else "The check passes.")
+    if needs_install:
+        say("Then run `pre-commit install` to switch the hook on. Without pre-commit: `citecheck init --hook git`")
+    return 0
+
+
+def _as_if_gated() -> Report:
+    with open_project() as project:
+        project.settings = project.settings._replace(gate=True, track=())
+        return run_check(project, Options())
+
+
+def _agrees(flag: bool | None, yes: bool, question: str, default: bool = True) -> bool:
+    """A flag decides. Else `--yes` takes the default, or the user is asked. With nobody to ask, it is no."""
+    if flag is not None:
+        return flag
+    return default if yes else has_terminal() and confirm(question, default)

@@ -1,0 +1,162 @@
+"""Walk through the findings, and fix, re-verify or dismiss each.
+
+Each decision is saved at once, so quitting loses nothing.
+"""
+
+import argparse
+import os
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from citecheck.actions.accept import accept
+from citecheck.actions.dismiss import NOT_DISMISSABLE, dismiss
+from citecheck.actions.fix import apply_fixes
+from citecheck.checks.dismissed import fails_gate
+from citecheck.cli.editor import open_in_editor
+from citecheck.cli.keyboard import has_terminal, read_key
+from citecheck.cli.parser import add_common_options
+from citecheck.cli.terminal import complain, new_sheet, say, show
+from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.extract.dialects import has_anchors
+from citecheck.model import Finding
+from citecheck.pipeline import Examination, Options, examine
+from citecheck.project import Project, open_project
+from citecheck.report.cards import draw_card, draw_keys
+from citecheck.report.text import closing_line
+from citecheck.sources.provenance import UNCOMMITTED_CHANGE, provenance
+from citecheck.sources.styles import title_of
+from citecheck.urls.redact import redact_text
+
+EXAMPLES = ("citecheck review", "citecheck review docs/guide --dismissed")
+
+_REVERIFIABLE = ("stale-moved", "stale-changed", "claim-mismatch")
+_NO_CARD = (*NOT_DISMISSABLE, "url-unrecorded")  # Each has one remedy for all its places.
+_OUTCOMES = {"r": "re-verified", "f": "fixed", "d": "dismissed", "s": "skipped"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="documents or folders; default: the whole root")
+    parser.add_argument("--dismissed", action="store_true", help="take in dismissed findings too, to work them off")
+    add_common_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not has_terminal():
+        raise CitecheckError(
+            "review needs a terminal. In a script, use `citecheck --fix`, `citecheck accept DOC:LINE` "
+            "and `citecheck dismiss DOC:LINE`."
+        )
+    skipped: Counter[tuple[str, str, str]] = Counter()  # Not by line, which an edit may shift.
+    decisions: Counter[str] = Counter()
+    while True:  # Every change is followed by a new check, so no card is ever out of date.
+        with open_project(arguments.paths, config=arguments.config, use_cache=not arguments.no_cache) as project:
+            result = examine(project, Options(thorough=True, dismissals=not arguments.dismissed))
+            if _review_until_a_change(project, result, skipped, decisions, arguments.color):
+                continue
+            if arguments.dismissed:
+                result = examine(project, Options())
+        done = ", ".join(f"{decisions[key]} {outcome}" for key, outcome in _OUTCOMES.items() if decisions[key])
+        say(f"Reviewed: {done}." if done else "Nothing was decided.", closing_line(result.report))
+        if not result.report.passed:
+            say("`citecheck` shows what is left.")
+        return 0 if result.report.passed else 1
+
+
+def _review_until_a_change(
+    project: Project, result: Examination, skipped: Counter[tuple[str, str, str]], decisions: Counter[str], color: str
+) -> bool:
+    seen: Counter[tuple[str, str, str]] = Counter()
+    pending = []
+    for finding in result.report.findings:
+        seen[name := (finding.path, finding.rule, finding.target)] += 1
+        if finding.severity != "note" and finding.rule not in _NO_CARD and seen[name] > skipped[name]:
+            pending.append(finding)
+    total = decisions.total() + len(pending)
+    for finding in pending:
+        keys = _keys(result, finding)
+        sheet = new_sheet()
+        draw_card(sheet, finding, f"{decisions.total() + 1} of {total}", _facts(project, result, finding))
+        draw_keys(sheet, keys)
+        show(sheet, color)
+        while (key := read_key("".join(keys))) not in "sq" and not _act(project, result, finding, key):
+            pass
+        if key == "q":
+            return False
+        decisions[key] += key in _OUTCOMES
+        if key != "s":
+            return True
+        skipped[finding.path, finding.rule, finding.target] += 1
+    return False
+
+
+def _keys(result: Examination, finding: Finding) -> dict[str, str]:
+    offered = {
+        ("r", "re-verify"): finding.rule in _REVERIFIABLE,
+        ("f", "fix"): bool(finding.fix or finding.candidates),
+        ("d", "dismiss"): not fails_gate(finding, result.report.gate) and not _is_dismissed(result, finding),
+    }
+    return dict(pair for pair, can in offered.items() if can) | {"e": "edit", "s": "skip", "q": "quit"}
+
+
+def _is_dismissed(result: Examination, finding: Finding) -> bool:
+    place = (finding.path, finding.line, finding.column, finding.rule)
+    return any((known.path, known.line, known.column, known.rule) == place for known, _ in result.dismissed.covered)
+
+
+def _act(project: Project, result: Examination, finding: Finding, key: str) -> bool:
+    """False if nothing was done, and the card still waits for a key."""
+    try:
+        if key == "d":
+            dismiss(project, [finding], None)
+        elif key == "e":
+            open_in_editor(os.path.join(project.root, finding.path), finding.line)
+        elif key == "f":
+            return _fix(project, result, finding)
+        else:
+            cited = result.local.by_position[finding.path, finding.line, finding.column]
+            for _, why in accept(project, result.local, [cited], has_looked=True).refused:
+                raise CitecheckError(f"not pinned: {why}")
+    except CitecheckError as error:
+        complain(str(error))
+        return False
+    return True
+
+
+def _fix(project: Project, result: Examination, finding: Finding) -> bool:
+    choices = [finding.fix] if finding.fix else list(finding.candidates)
+    if len(choices) > 1:
+        say(f"Which candidate? [1-{len(choices)}], or [b] to go back")
+        key = read_key("b" + "123456789"[: len(choices)])
+        if not key.isdigit():
+            return False
+        choices = [choices[int(key) - 1]]
+    if apply_fixes(project, result.local, [replace(finding, fix=choices[0])]).left_alone:
+        complain(f"{finding.path} has changed since this card was drawn, so it was left alone.")
+    return True
+
+
+def _facts(project: Project, result: Examination, finding: Finding) -> dict[str, str]:
+    cited = result.local.by_position.get((finding.path, finding.line, finding.column))
+    if cited is None or not finding.source:
+        return {}
+    facts = {"Title": cited.path.rpartition("/")[2], "Path": cited.path}
+    with suppress(UnreadableError):
+        facts["Title"] = redact_text(title_of(facts["Title"], project.text(cited.path) * has_anchors(cited.path)))
+    if cited.selector.kind != "file":
+        facts["Line" if cited.selector.kind == "lines" else "Part"] = cited.selector.name or cited.selector.numbers
+    if baseline := result.local.baselines.get(cited.position):
+        facts["Indexed"], changed = provenance(project, cited, baseline)
+        if changed in ("", UNCOMMITTED_CHANGE) or finding.rule != "stale-changed":
+            changed = _modified_on_disk(project, cited.path)
+        facts["Modified"] = changed
+    return {name: value for name, value in facts.items() if value}
+
+
+def _modified_on_disk(project: Project, path: str) -> str:
+    """Only for people to read: no verdict rests on it."""
+    try:
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(os.stat(project.snapshot.disk_path(path)).st_mtime))
+    except (OSError, UnreadableError):
+        return ""
