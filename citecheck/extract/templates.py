@@ -36,6 +36,12 @@ class TemplateCollector(Collector):
             kind, target, note = "unknown", redact_text(self.text[start:end]), REASON
         super().reference(kind, start, end, target, note)
 
+    def anchor(self, name: str) -> None:
+        if PLACEHOLDER in name:
+            note_generated(self, "an id in the page holds a template expression", name.partition(PLACEHOLDER)[0])
+        else:
+            super().anchor(name)
+
     def heading(self, start: int, text: str, anchor: str, level: int) -> None:
         if PLACEHOLDER in text:
             note_generated(self, "a heading of the page holds a template expression")

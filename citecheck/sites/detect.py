@@ -63,7 +63,12 @@ class Sites:
             return None
         from citecheck.sites.remap import remap
 
-        return remap(self._project, url, self.site_of)
+        return remap(self._project, url, self.site_of, self._site_in)
+
+    def _site_in(self, folder: str) -> Site:
+        """The one that is configured in the folder, or else the one whose pages are there."""
+        configured = (self._load(config) for config in self._configs if config.folder == folder)
+        return next(filter(None, configured), None) or self.site_of(joined(folder, "index.md"))
 
     def _override(self, entry: tuple[str, str]) -> tuple[str, str]:
         snapshot = self._project.snapshot

@@ -8,11 +8,13 @@ from citecheck.sites.generated import GeneratedSite
 from citecheck.sites.paths import below, folder_of, joined, page_key, stem
 from citecheck.sites.unknown import Unmodelled
 
+_Lookup = Callable[[str], Site]
+
 _PAGES = (".md", ".mdx", ".markdown", ".rst", ".ipynb", ".html")
 _INDEXES = ("index", "_index", "README")
 
 
-def remap(project: Project, destination: str, site_of: Callable[[str], Site]) -> tuple[Site, Resolution] | None:
+def remap(project: Project, destination: str, site_of: _Lookup, site_in: _Lookup) -> tuple[Site, Resolution] | None:
     """By the longest prefix that ends where a part of the destination does."""
     address = destination.partition("#")[0].partition("?")[0]
     fitting = [prefix for prefix in project.settings.remap if f"{address}/".startswith(f"{prefix.rstrip('/')}/")]
@@ -26,7 +28,7 @@ def remap(project: Project, destination: str, site_of: Callable[[str], Site]) ->
         return site_of(""), OUTSIDE
     if snapshot.find(folder).kind == "absent":
         return site_of(""), Unknown(f"`remap` sends it to {local}, which is not in the repository")
-    owner = site_of(joined(folder, "index.md"))
+    owner = site_in(folder)
     places = (path, *(joined(folder, static, rest.strip("/")) for static in ("public", "static")))
     found = next(filter(None, (_file_for(project, place, fragment) for place in places)), None)
     if isinstance(owner, GeneratedSite) and not snapshot.is_file(path):

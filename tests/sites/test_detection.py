@@ -1,0 +1,148 @@
+"""Which site a document belongs to, sites that are not modelled, and `remap`."""
+
+import codecs
+import sys
+
+import pytest
+
+from tests.sites.support import expect, problems, urls
+
+PAGE = "## In / out\n\n[github](#in--out) [mkdocs](#in-out)\n"
+
+
+def read_as_mkdocs(folder):
+    findings = folder.report("--no-gate")["findings"]
+    return {finding["path"] for finding in findings if finding["target"] == "#in--out"}
+
+
+def test_each_folder_follows_its_own_site(folder):
+    pages = dict.fromkeys(("README.md", "a/README.md", "a/docs/x.md", "a/docs/b/src/x.md", "c/docs/x.md"), PAGE)
+    folder.write(pages | {"a/mkdocs.yml": "", "a/docs/b/book.toml": ""})
+    assert read_as_mkdocs(folder) == {"a/docs/x.md"}
+
+
+def test_overrides(folder):
+    folder.write(dict.fromkeys(("docs/x.md", "docs/raw/x.md", "manual/x.md", "wiki/x.md"), PAGE) | {"mkdocs.yml": ""})
+    folder.write({"citecheck.toml": '[sites]\n"docs/raw/" = "github"\n"./manual" = "mkdocs"\nwiki = "unknown"\n'})
+    assert read_as_mkdocs(folder) == {"docs/x.md", "manual/x.md"}
+    assert [item["path"] for item in folder.report("--no-gate")["unchecked"]] == ["wiki/x.md"]
+
+
+@pytest.mark.parametrize(("generator", "link"), [("hugo", "/b/"), ("mdbook", "b.html"), ("docusaurus", "./b")])
+def test_an_override_needs_no_configuration_file(folder, generator, link):
+    folder.write({"citecheck.toml": f'[sites]\npages = "{generator}"\n', "pages/b.md": "## B {#id}\n"})
+    expect(folder, "pages/a.md", {f"{link}#id": "ok", f"{link}#b": "missing-anchor"})
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ('[sites]\ngone = "hugo"', "`sites` names gone, which is not a folder"),
+        ('[sites]\n"." = "jekyll"', "'mdbook'"),
+        ('[remap]\napi = "docs"', "should start with http://"),
+        ('[remap]\n"/api" = "https://example.com/"', "should be a path from the project's root"),
+    ],
+)
+def test_bad_settings(folder, settings, message):
+    result = folder.write({"citecheck.toml": settings, "a.md": ""}).run()
+    assert result.status == 2
+    assert message in result.words
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "page"),
+    [("mkdocs.yml", "a: [", "docs/a.md"), ("hugo.toml", "=", "content/a.md"), ("book.toml", b"\0\1\0\0\2", "src/a.md")],
+)
+def test_an_unreadable_configuration_is_named(folder, name, content, page):
+    (item,) = folder.write({name: content, page: "[a](../b/)\n"}).report("--no-gate")["unchecked"]
+    assert item["reason"].startswith(name)
+
+
+@pytest.mark.parametrize("value", ["1", "[1, [2]]", "{a: {b: 1}}", "''", "../../..", "/"])
+def test_values_of_the_wrong_shape(folder, value):
+    keys = "docs_dir theme plugins markdown_extensions INHERIT hooks site_url module languages permalinks contentDir"
+    config = "".join(f"{key}: {value}\n" for key in keys.split())
+    matter = f"---\nslug: {value}\nurl: {value}\naliases: {value}\nid: {value}\n---\n[a](gone.md) [b](/c/)\n"
+    folder.write({"a/mkdocs.yml": config, "b/hugo.yaml": config, "c/docusaurus.config.js": value})
+    folder.write(dict.fromkeys(("a/docs/x.md", "b/content/x.md", "c/docs/x.md"), matter))
+    assert [finding["target"] for finding in folder.report("--no-gate")["findings"]].count("gone.md") == 3
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: codecs.BOM_UTF8 + text.encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: text.rstrip().encode(),
+    ],
+)
+def test_files_as_people_save_them(folder, save):
+    files = {
+        "a/mkdocs.yml": "docs_dir: d\nmarkdown_extensions:\n  - admonition\n",
+        "a/d/x.MD": "!!! note\n\n    [a](one.md) [b](#cafe)\n\n## Cafe\u0301\n",
+        "b/hugo.toml": 'contentDir = "d"\n',
+        "b/d/x.MD": "---\nslug: cafe\u0301\n---\n[a](/café/) [b](/two/)\n",
+        "c/book.toml": '[book]\nsrc = "d"\n',
+        "c/d/x.MD": "## Cafe\u0301\n\n[a](x.html#café) [b](three.html)\n",
+        "d/docusaurus.config.js": "x = {presets: [['classic', {docs: {path: 'd'}}]]}\n",
+        "d/d/x.MDX": "import A from 'a';\n\n## A {#b}\n\n[a](/docs/x#b) [b](/docs/four)\n",
+    }
+    folder.write({name: save(text) for name, text in files.items()})
+    assert problems(folder) == dict.fromkeys(("one.md", "/two/", "three.html", "/docs/four"), "missing-file")
+
+
+@pytest.mark.parametrize(
+    ("marker", "name"),
+    [("docs/_config.yml", "Jekyll"), ("docs/.vitepress/config.ts", "VitePress"), ("astro.config.mjs", "Astro")],
+)
+def test_generators_that_are_not_modelled(folder, marker, name):
+    folder.write({marker: "", "docs/b.md": "## B\n{: #own }\n", "README.md": "[a](docs/b)\n"})
+    unknown = ("/about/", "./b", "b.html", "b.md#other", "{{ site.baseurl }}/x", "{% link docs/b.md %}")
+    expect(folder, "docs/a.md", dict.fromkeys(unknown, "unchecked") | {"b.md#own": "ok", "gone.md": "missing-file"})
+    assert problems(folder)["docs/b"] == "missing-file"
+    assert f"{name} builds this site" in folder.run("--no-gate", "-v").words
+
+
+def test_jekyll_at_the_root_takes_only_its_pages(folder):
+    page = "---\ntitle: A\n---\n[a](/one/)\n{% highlight md %}\n[a](code.md)\n{% endhighlight %}\n"
+    folder.write({"_config.yml": "", "a.md": page, "NOTES.md": "[a](/two/)\n"})
+    assert problems(folder) == {"/one/": "unchecked", "/two/": "missing-file"}
+
+
+def test_templates_and_title_blocks_on_github(folder):
+    folder.write({"{{name}}/a.md": "", "old.md": "% Title\n\n[a](built.html)\n"})
+    expect(folder, "a.md", {"{{url}}/a": "unchecked", "{{name}}/a.md": "ok", "b.html": "missing-file"})
+    assert problems(folder)["built.html"] == "unchecked"
+
+
+def test_a_template_in_a_url_stays_out_of_the_gate(folder):
+    folder.write({"mkdocs.yml": "", "docs/a.md": "[a](https://example.com/{{ v }}/a) https://example.com/b\n"})
+    assert urls(folder) == ["https://example.com/b"]
+
+
+def test_remapped_urls_take_their_status_from_the_checkout(folder):
+    links = "".join(
+        f"https://example.com/{path}\n" for path in ("m/b/#in-out", "m/b/#gone", "m/gone/", "more", "api/x")
+    )
+    settings = '[remap]\n"https://example.com/m" = "docs"\n"https://example.com/api/" = "not/built"\n'
+    folder.write({"citecheck.toml": settings, "mkdocs.yml": "", "docs/b.md": "## In / out\n", "README.md": links})
+    assert folder.findings() == [("missing-anchor", "README.md", 2), ("missing-file", "README.md", 3)]
+    statuses = {
+        url["normalized_url"].removeprefix("https://example.com/"): url["status"] for url in folder.report()["urls"]
+    }
+    assert statuses == {"m/b": "valid", "m/gone": "invalid", "more": None, "api/x": None}
+
+
+def test_a_remapped_url_follows_the_routes_of_its_site(folder):
+    folder.write({"citecheck.toml": '[remap]\n"https://example.com/" = "web"\n', "web/hugo.toml": ""})
+    folder.write({"web/content/b.md": "---\nslug: other\n---\n"})
+    expect(folder, "README.md", {"other/": "ok", "gone/": "missing-file"}, template="https://example.com/{}")
+
+
+def test_a_generator_is_imported_only_for_its_sites(folder):
+    folder.write({"book.toml": "", "config.toml": "", "a.md": "[a](a.md)\n"}).run("--no-gate")
+    script = "import sys, citecheck; citecheck.check(gate=False); print(*sys.modules)"
+    folder.call(sys.executable, "-c", script)
+    modules = set(folder.call(sys.executable, "-c", script).out.split())
+    assert "citecheck.sites.mdbook" in modules
+    assert not modules & {"tomli", "yaml", "citecheck.sites.hugo", "citecheck.sites.generated"}

@@ -1,0 +1,81 @@
+"""Seeded random markup through each scanner."""
+
+import json
+import random
+
+import pytest
+
+from citecheck.extract import extract
+from citecheck.extract.masks import dedented, without_code_spans, without_fences
+from citecheck.extract.mkdocs_blocks import flattened
+from citecheck.extract.templates import PLACEHOLDER
+from citecheck.sites.docusaurus_config import pick
+
+EVERY_EXTENSION = "admonition attr_list details emoji hooks include macros snippets tabbed tab-ids"
+DIALECTS = [
+    "mdx",
+    "templated",
+    "hugo:github,terms",
+    "hugo:blackfriday",
+    "mdbook:preprocessors",
+    f"mkdocs:{'&'.join(EVERY_EXTENSION.split())}",
+]
+SECRET = "s3cr3tvalue"
+URL = f" https://example.com/?token={SECRET} "
+PIECES = [
+    *"{ } {{ }} {% %} {{< >}} {{% %}} /* */ {/* */} {# < > </ /> <A <a <div <!-- -->".split(),
+    *"` `` [ ] ]( ( ) ' \" \\ = # : é 日".split(),
+    *[
+        "\n",
+        "\n\n",
+        " ",
+        "    ",
+        "\t",
+        "\n## ",
+        "\n```",
+        "\n~~~",
+        "\n- ",
+        "\n> ",
+        "\n: ",
+        "\n!!! note\n",
+        '\n=== "T"\n',
+    ],
+    *["\nimport A from './a.mdx'", "\nexport const a = ", " to=", " id=", " src=", " markdown", " ref ", " highlight "],
+    *["{{#include ", '\n--8<-- "', "\n--8<--\n", "{% include '", "{!", "!}", "\n::: a", "[^n]", "\n[l]: ", "---\n"],
+    *["[a](target.md)", '<Link to="target.md">', '{{< ref "target.md" >}}', "{{#include target.md}}", "[a][l]", URL],
+]
+
+
+def texts(count):
+    chance = random.Random(11)
+    return ("".join(chance.choices(PIECES, k=chance.randint(1, 30))) for _ in range(count))
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_scanners_keep_positions_and_secrets(dialect):
+    seen = 0
+    for text in texts(1200):
+        document = extract(text, dialect)
+        stored = json.dumps(document, ensure_ascii=False)
+        assert SECRET not in stored, text
+        assert PLACEHOLDER not in stored, text
+        lines = text.split("\n")
+        for reference in document.references:
+            if reference.target == "target.md" and reference.width == len("target.md"):
+                assert lines[reference.line - 1][reference.column - 1 :].startswith("target.md"), text
+                seen += 1
+    assert seen > 50
+
+
+def test_masks_keep_every_offset():
+    for text in texts(1500):
+        for masked in (dedented(text), without_fences(text), without_code_spans(text), flattened(text, ["admonition"])):
+            assert len(masked) == len(text)
+            assert all(new == old or new.isspace() for old, new in zip(text, masked, strict=True)), text
+
+
+def test_any_text_is_a_docusaurus_configuration():
+    chance = random.Random(3)
+    pieces = [*"{ } [ ] , : ' \" ` // /* */ \\ docs path from versions baseUrl url 'a' ${ true".split(), "\n", " "]
+    for _ in range(3000):
+        assert "content" in json.loads(json.dumps(pick("".join(chance.choices(pieces, k=chance.randint(0, 25))))))
