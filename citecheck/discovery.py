@@ -28,7 +28,7 @@ _NOT_PROSE = {
     ),
     "html": (
         r"\.(?:component|tmpl|tpl|template|jinja2?|j2)\.html\Z|/licen[cs]es?\.html\Z"
-        r"|/(?:_?(?:templates?|layouts?|includes|partials|shortcodes|themes?)|overrides|views|jinja2|coverage"
+        r"|/(?:_?(?:templates?|layouts?|includes|partials|shortcodes|themes?)|overrides|views|jinja2|coverage|\.[^/]+"
         r"|tests?|test[-_]?data|fixtures?|__snapshots__|__tests__)/"
     ),
     "rst": r"/_templates?/",

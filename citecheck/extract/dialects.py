@@ -1,7 +1,5 @@
 """Which reader a file gets where no site generator says otherwise."""
 
-import os
-
 _WITH_ANCHORS = {
     "md": "markdown",
     "markdown": "markdown",
@@ -12,7 +10,6 @@ _WITH_ANCHORS = {
     "ipynb": "notebook",
 }
 _BY_EXTENSION = {**_WITH_ANCHORS, "txt": "plain", "bib": "bibtex"}
-_READERS = {name.removesuffix(".py") for name in os.listdir(os.path.dirname(__file__))}
 
 
 def extension(path: str) -> str:
@@ -23,14 +20,13 @@ def extension(path: str) -> str:
 
 def known_dialect(path: str) -> str | None:
     """The reader that the file's name calls for, if it is the name of a document."""
-    dialect = "cff" if path.rpartition("/")[2].lower() == "citation.cff" else _BY_EXTENSION.get(extension(path))
-    return dialect if dialect in _READERS else None
+    return "cff" if path.rpartition("/")[2].lower() == "citation.cff" else _BY_EXTENSION.get(extension(path))
 
 
 def default_dialect(path: str) -> str:
-    return known_dialect(path) or ("plain" if "plain" in _READERS else "markdown")
+    return known_dialect(path) or "plain"
 
 
 def has_anchors(path: str) -> bool:
     """Whether the file is of a format whose anchors can be listed."""
-    return _WITH_ANCHORS.get(extension(path)) in _READERS
+    return extension(path) in _WITH_ANCHORS

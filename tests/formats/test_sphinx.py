@@ -237,3 +237,14 @@ def test_notebooks_are_pages(site, extension):
     raw = {"cell_type": "raw", "metadata": {"raw_mimetype": "text/restructuredtext"}, "source": ".. _in-cell:\n\nText"}
     files = {"docs/demo.ipynb": notebook("[a](guide/use.rst#use-it) [b](gone.ipynb)", raw)}
     assert site(":doc:`demo` :ref:`in-cell`", f"extensions = [{extension!r}]", files) == {"gone.ipynb": "missing-file"}
+
+
+def test_gallery_sources_and_notebooks_kept_as_text(site):
+    config = 'extensions = ["nbsphinx"]\nnbsphinx_custom_formats = {".pct.py": f}\n'
+    config += 'sphinx_gallery_conf = {"examples_dirs": "../examples", "gallery_dirs": "shown"}'
+    files = {
+        "examples/about.rst": ".. image:: /shown/a.png",
+        "docs/a.ipynb": notebook("[b](b.ipynb)"),
+        "docs/b.pct.py": "",
+    }
+    assert site("", config, files) == {"/shown/a.png": "unchecked"}

@@ -17,6 +17,7 @@ class Config(NamedTuple):
     static: Sequence[str] | None = ()  # None if computed.
     extra: Sequence[str] = ()
     generated: Sequence[str] = ()  # Pages, and folders of them, that the build writes.
+    galleries: Sequence[str] = ()  # Folders whose files sphinx-gallery copies into the site.
     address: str = ""
     bibliographies: Sequence[str] = ()
     link_roles: Sequence[str] = ()

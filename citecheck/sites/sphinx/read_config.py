@@ -36,6 +36,7 @@ def read_config(source: str) -> Config:
     may_have_more = inherits or _all_of(values, "extensions") is None
     depth = values.get("myst_heading_anchors", 0 if extensions & {"myst_parser", "myst_nb"} and not inherits else 6)
     epilog = "\n\n".join(strings(values.get("rst_prolog")) + strings(values.get("rst_epilog")))
+    gallery = values.get("sphinx_gallery_conf")
     return Config(
         is_sphinx=any(name in values for name in _TELLTALES),
         is_partial=inherits,
@@ -47,6 +48,7 @@ def read_config(source: str) -> Config:
         static=_all_of(values, "html_static_path"),
         extra=_known(values, "html_extra_path"),
         generated=_generated(values, extensions, source),
+        galleries=_known(gallery, "examples_dirs") if isinstance(gallery, dict) else [],
         address="".join(_known(values, "html_baseurl")),
         bibliographies=_known(values, "bibtex_bibfiles"),
         link_roles=_known(values, "extlinks"),

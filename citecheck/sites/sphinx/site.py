@@ -7,6 +7,7 @@ from citecheck.document import Reference
 from citecheck.extract.dialects import default_dialect, extension
 from citecheck.project import Project
 from citecheck.sites.base import OUTSIDE, Missing, Resolution, Site, Target, Unknown, split_link
+from citecheck.sites.paths import below
 from citecheck.sites.sphinx.catalog import Catalog
 from citecheck.sites.sphinx.config import Config
 from citecheck.sites.sphinx.excerpts import resolve_excerpt
@@ -28,6 +29,8 @@ class Sphinx(Site):
         self._config = config
         self._config_folder = config_folder
         self._sources = Sources(project, config_folder, config)
+        galleries = (self.snapshot.frame.join(config_folder, folder) for folder in config.galleries)
+        self._folders = [self._sources.folder, *filter(None, galleries)]
         self._catalog = Catalog(project, config, self._sources, self.dialect)
         self._names = Namespace(project, config, self._catalog)
         self._paths = Paths(project, config_folder, config, self._sources, self._catalog)
@@ -39,7 +42,7 @@ class Sphinx(Site):
             return False
         # Pieces that are only there to be included are not pages, but are still written for Sphinx.
         kind = extension(document)
-        if kind == "rst" and self._sources.inside(document) is not None:
+        if kind == "rst" and any(below(document, folder) for folder in self._folders):
             return True
         return kind in ("rst", "md") and bool(self._sources.suffix(document)) and document in self._sources.borrowed
 
@@ -140,6 +143,8 @@ class Sphinx(Site):
         if page := self._sources.page(file):
             return Target(page, fragment)
         if self._sources.suffix(path):
+            if path.endswith(".ipynb") and (page := self._sources.page(file.removesuffix(".ipynb"))):
+                return Target(page, fragment)  # A notebook that is kept in a text format.
             return GENERATED if self._catalog.is_generated(file.rpartition(".")[0]) else Target(file, fragment)
         found = self._paths.address(document, written.removeprefix("path:"))
         if self._is_there(found) or fragment:

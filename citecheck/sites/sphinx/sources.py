@@ -87,7 +87,9 @@ class Sources:
     def is_announced(self, path: str) -> bool:
         """Whether Sphinx or its configuration says that the build writes this page, or the folder it is in."""
         inside = f"{self.inside(path)}/"
-        return any(inside.startswith(f"{name}/") for name in (*_BUILT_IN, *self._config.generated))
+        return "/sphx_glr_" in path or any(
+            inside.startswith(f"{name}/") for name in (*_BUILT_IN, *self._config.generated)
+        )
 
     def is_ignored(self, path: str) -> bool:
         """Whether a committed `.gitignore` names the path, which is how projects mark what their build writes."""
