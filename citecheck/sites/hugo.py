@@ -51,9 +51,10 @@ class Hugo(GeneratedSite):
         self.statics += [(static, "") for static in statics]
         self.roots, self.base = [mount.folder for mount in mounts], settings.get("base")
         self.reader = f"hugo:{settings.get('id_style', 'github')}{',terms' if settings.get('term_ids') else ''}"
-        self._link_hook = self._template(*_LINK_HOOKS)
+        link_hook = self._template(*_LINK_HOOKS)
+        self._hook_keywords = set(re.findall(r'\beq \S++ "(\w++)"', link_hook or ""))
         # With a hook, a link is looked up as `ref` would look it up. Hugo has one built in for multilingual sites.
-        self.adds_base = self._link_hook is not None or self._has_unseen_theme or len(self._content.languages) > 1
+        self.adds_base = link_hook is not None or self._has_unseen_theme or len(self._content.languages) > 1
 
     def route_of(self, page: str) -> str:
         return self._content.route_of(page)
@@ -76,10 +77,9 @@ class Hugo(GeneratedSite):
     def resolve(self, document: str, reference: Reference) -> Resolution:
         if self._is_template(document):
             return _IN_TEMPLATE
-        if reference.kind == "link" and self._link_hook and re.fullmatch(r"\w+", reference.target):
-            found = super().resolve(document, reference)
-            is_keyword = isinstance(found, Missing) and f'"{reference.target}"' in self._link_hook
-            return Unknown("the site's own link hook decides where it leads") if is_keyword else found
+        is_keyword = reference.kind == "link" and reference.target in self._hook_keywords
+        if is_keyword and not self._page(document, reference.target):
+            return Unknown("the site's own link hook decides where it leads")
         return super().resolve(document, reference)
 
     def find_source(self, document: str, path: str) -> str | None:

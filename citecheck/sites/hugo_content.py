@@ -45,6 +45,7 @@ class Content:
         self._project = project
         self._mounts = sorted(mounts, key=lambda mount: -len(mount.folder))
         self._settings = settings
+        self._routes: dict[str, str] = {}
         self.default_language: str = settings.get("language", "en")
         self.languages = {self.default_language, *settings.get("languages", ())}
 
@@ -68,6 +69,11 @@ class Content:
         return self.page(language, self._by_name[name]) if name in self._by_name else None
 
     def route_of(self, file: str) -> str:
+        if file not in self._routes:
+            self._routes[file] = self._find_route(file)
+        return self._routes[file]
+
+    def _find_route(self, file: str) -> str:
         place = self.place_of(file)
         if place is None or not file.lower().endswith(CONTENT_FORMATS):
             return joined(self.prefix(place.language), place.path) if place else ""

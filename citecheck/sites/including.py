@@ -33,6 +33,7 @@ class IncludingSite(Site):
     def __init__(self, project: Project) -> None:
         super().__init__(project)
         self._github = Site(project)
+        self._is_page: dict[str, bool] = {}
         self._assemblies: dict[str, _Assembly] = {}
         self._included: dict[str, list[Resolution]] = {}
         self._labels: dict[str, set[str]] = {}
@@ -54,7 +55,10 @@ class IncludingSite(Site):
 
     def is_page(self, path: str) -> bool:
         """Whether the site renders the file, which may lie elsewhere behind a symbolic link."""
-        return is_markdown(path) and (self.owns(path) or any(below(path, real) is not None for real in self._linked))
+        if path not in self._is_page:
+            is_ours = self.owns(path) or any(below(path, real) is not None for real in self._linked)
+            self._is_page[path] = is_ours and is_markdown(path)
+        return self._is_page[path]
 
     @cached_property
     def pages(self) -> list[str]:

@@ -20,6 +20,7 @@ UNMODELLED = {
     ".gitbook.yaml": "GitBook",
     "_quarto.yml": "Quarto",
     "_sidebar.md": "Docsify",
+    "_Sidebar.md": "A wiki",
     "_toc.yml": "Jupyter Book",
     "docfx.json": "DocFX",
     "mint.json": "Mintlify",

@@ -11,7 +11,10 @@ from citecheck.sites.base import Resolution, Site, Target, Unknown, split_link
 from citecheck.sites.markers import UNMODELLED
 from citecheck.sites.paths import below, folder_of, is_markdown, joined
 
-_PAGE_FOLDERS = ("content", "docs", "pages", "src", "app", "posts", "source")
+# Most projects of these frameworks are applications, whose documents are read on GitHub.
+_FRAMEWORKS = ("Astro", "Gatsby", "Next.js", "Nuxt", "Svelte")
+_PAGE_FOLDER = re.compile(r"(?:src/)?(?:content|pages|routes|app|posts|blog)/")
+_SOURCE_FILE = re.compile(r"\.(?:c|cc|cpp|cs|go|h|hpp|java|jsx|kt|lean|py|rb|rs|scala|sh|swift|toml|ts|tsx)\Z")
 _JEKYLL_PAGE = re.compile(r"\A---[ \t]*+\n|\{\{[ \t]*+(?:site|page)\.|\{%-?[ \t]*+(?:link|post_url|include) ")
 _REPOSITORY_FILE = re.compile(
     r"(?:readme|contributing|changelog|license|security|code_of_conduct|agents)\b", re.IGNORECASE
@@ -23,7 +26,7 @@ def load(project: Project, config_path: str) -> Site:
     generator = UNMODELLED.get(name, "")
     if generator == "Jekyll" and not folder:
         return _RootJekyll(project, folder, generator)
-    if generator and not name.startswith(("_", ".")) and ".config." in name:
+    if generator in _FRAMEWORKS:
         return _Application(project, folder, generator)
     return Unmodelled(project, folder, generator)
 
@@ -56,7 +59,8 @@ class Unmodelled(Site):
         kind = self.snapshot.find(found.path).kind
         if kind != "absent" and not (kind == "folder" and (path.startswith("/") or fragment)):
             return found
-        names_file = is_markdown(path) or reference.kind in ("include", "embed") or re.match(r"L\d", fragment)
+        is_source = is_markdown(path) or _SOURCE_FILE.search(path) or re.match(r"L\d", fragment)
+        names_file = is_source or reference.kind in ("include", "embed")
         if not names_file or path.startswith(("/", "@", "~")) or reference.kind == "argument":
             return self._routes
         # Some generators start every link at the top of the site, wherever in its folder that is.
@@ -80,8 +84,8 @@ class _Application(Unmodelled):
 
     def owns(self, document: str) -> bool:
         rest = below(document, self._folder) or ""
-        is_page = rest.partition("/")[0] in _PAGE_FOLDERS or extension(rest) == "mdx" or bool(self._folder)
-        return is_page and super().owns(document) and not _REPOSITORY_FILE.match(rest.rpartition("/")[2])
+        is_page = _PAGE_FOLDER.match(rest) or extension(rest) == "mdx"
+        return bool(is_page) and not _REPOSITORY_FILE.match(rest.rpartition("/")[2])
 
 
 class _RootJekyll(Unmodelled):
@@ -105,6 +109,7 @@ class StrayMdx(Unmodelled):
 
     def __init__(self, project: Project) -> None:
         super().__init__(project, "", "")
+        self._plain_anchors: dict[str, set[str]] = {}
 
     def owns(self, document: str) -> bool:
         return extension(document) == "mdx"
@@ -112,5 +117,13 @@ class StrayMdx(Unmodelled):
     def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
         if Site.has_anchor(self, page, fragment):
             return True
+        if page not in self._plain_anchors:
+            self._plain_anchors[page] = set(map(_letters, self.anchors(page)))
+        if _letters(fragment) in self._plain_anchors[page]:  # Generators differ over punctuation.
+            return self._slugs
         reason = self.project.document(page, self.dialect(page)).facts.get("generated", {}).get("")
         return Unknown(reason) if reason else False
+
+
+def _letters(anchor: str) -> str:
+    return "".join(filter(str.isalnum, anchor)).lower()

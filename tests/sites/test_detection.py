@@ -93,14 +93,20 @@ def test_files_as_people_save_them(folder, save):
 
 @pytest.mark.parametrize(
     ("marker", "name"),
-    [("docs/_config.yml", "Jekyll"), ("docs/.vitepress/config.ts", "VitePress"), ("astro.config.mjs", "Astro")],
+    [("pages/_config.yml", "Jekyll"), ("pages/.vitepress/config.ts", "VitePress"), ("astro.config.mjs", "Astro")],
 )
 def test_generators_that_are_not_modelled(folder, marker, name):
-    folder.write({marker: "", "docs/b.md": "## B\n{: #own }\n", "README.md": "[a](docs/b)\n"})
-    unknown = ("/about/", "./b", "b.html", "b.md#other", "{{ site.baseurl }}/x", "{% link docs/b.md %}")
-    expect(folder, "docs/a.md", dict.fromkeys(unknown, "unchecked") | {"b.md#own": "ok", "gone.md": "missing-file"})
-    assert problems(folder)["docs/b"] == "missing-file"
+    folder.write({marker: "", "pages/b.md": "## B\n{: #own }\n", "README.md": "[a](pages/b)\n"})
+    unknown = ("/about/", "./b", "b.html", "b.md#other", "{{ site.baseurl }}/x", "{% link pages/b.md %}")
+    expect(folder, "pages/a.md", dict.fromkeys(unknown, "unchecked") | {"b.md#own": "ok", "gone.md": "missing-file"})
+    assert problems(folder)["pages/b"] == "missing-file"
     assert f"{name} builds this site" in folder.run("--no-gate", "-v").words
+
+
+def test_the_documents_of_an_application_follow_github(folder):
+    page = "[a](#gone) [b](../gone.ts) [c](gone.png)\n"
+    folder.write({"next.config.js": "", "docs/design.md": page, "content/post.md": page})
+    assert [path for _, path, _ in folder.findings()] == ["content/post.md", *["docs/design.md"] * 3]
 
 
 def test_jekyll_at_the_root_takes_only_its_pages(folder):
