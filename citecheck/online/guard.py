@@ -14,6 +14,7 @@ import httpcore
 
 from citecheck.online.options import Address, AllowedHosts, literal_address
 from citecheck.online.reply import FaultError
+from citecheck.online.stream import connect
 from citecheck.urls.policy import is_intranet_name, is_metadata_address, is_public_address
 
 _NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
@@ -37,10 +38,6 @@ async def look_up(name: str) -> list[str]:
     return await asyncio.wrap_future(found)
 
 
-async def connect(address: str, port: int) -> httpcore.AsyncNetworkStream:
-    return await httpcore.AnyIOBackend().connect_tcp(address, port)
-
-
 class Guard(httpcore.AsyncNetworkBackend):
     """httpcore is given the name, so the Host header, SNI and the certificate check all use it."""
 
@@ -53,7 +50,7 @@ class Guard(httpcore.AsyncNetworkBackend):
     async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.AsyncNetworkStream:
         try:
             stream = await _first_to_connect(await self._vetted(host), port)
-        except (httpcore.ConnectError, httpcore.ConnectTimeout, OSError):
+        except OSError:
             raise FaultError("unreachable", f"no connection to {host}") from None
         self.reached[host, port] = None
         return stream
@@ -137,4 +134,4 @@ async def _first_to_connect(addresses: Sequence[Address], port: int) -> httpcore
     finally:
         for task in running:
             task.cancel()
-    raise httpcore.ConnectError
+    raise ConnectionError

@@ -4,34 +4,28 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citecheck.online.options import AllowedHosts
-from citecheck.urls.inspect import FLAWS, host_name, inspect_url
-from citecheck.urls.normalize import parse, split
+from citecheck.urls.inspect import FLAWS, host_name
 
 
 class Job(NamedTuple):
     key: str  # The normalised URL that its record will have.
     url: str  # As written, secrets included.
     fragments: Sequence[str] = ()  # Those to look for: redacted, sorted, and without `#`.
+    refusal: str = ""  # Why it may not be fetched at all, if it may not.
 
 
-def job_for(key: str, spellings: Iterable[str], fragments: Iterable[str] = ()) -> Job:
-    """One fetch stands for all the spellings of a normalised URL. One with credentials condemns the rest."""
-    seen = {written: inspect_url(written) for written in spellings}
-    first = min(seen, key=lambda url: (seen[url].flaw != "credentials", url))
-    return Job(key, first, sorted({*fragments, *fragments_of(inspection.url for inspection in seen.values())}))
+def fragments_of(redacted_urls: Iterable[str]) -> set[str]:
+    return {url.partition("#")[2] for url in redacted_urls} - {""}
 
 
-def fragments_of(urls: Iterable[str]) -> set[str]:
-    return {url.partition("#")[2] for url in urls} - {""}
+def refusal(normalized: str, flaws: Iterable[str], allowed: AllowedHosts) -> str:
+    """From the flaws of a URL's spellings. One with credentials condemns the rest."""
+    found = set(flaws) - {""}
+    if "private" in found and (len(found) > 1 or not allowed.refuses_outright(host_name(authority_of(normalized)))):
+        found.remove("private")
+    return FLAWS[min(found)] if found else ""
 
 
-def refusal(url: str, allowed: AllowedHosts) -> str:
-    """Why a URL is not fetched at all, if it is not."""
-    flaw = inspect_url(url).flaw
-    if flaw == "private" and not allowed.refuses_outright(host_name(authority_of(url))):
-        return ""
-    return FLAWS.get(flaw, "")
-
-
-def authority_of(url: str) -> str:
-    return split(parse(url))[2]
+def authority_of(normalized: str) -> str:
+    """The host and port, or nothing for some malformed URLs."""
+    return normalized.partition("://")[2].partition("/")[0]

@@ -9,6 +9,7 @@ import html
 import re
 from contextlib import suppress
 from functools import cached_property
+from itertools import zip_longest
 
 from citecheck.online.reply import Reply
 
@@ -23,8 +24,11 @@ _MARKUP = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+)))?""")
-_INLINE = frozenset("a abbr b code em i mark small span strong sub sup u wbr".split())
-_SEAM = "\0"  # Stands for an inline tag, which may or may not end a word.
+_MAY_NAME = re.compile("id|name", re.IGNORECASE)
+_INLINE = {
+    None,
+    *(end + tag for tag in "a abbr b code em i mark small span strong sub sup u wbr".split() for end in ("", "/")),
+}
 _CHARSET = re.compile(
     r"""charset\s{0,9}=[\s"']{0,9}((?:utf-?(?:8|16)|iso|windows|cp|gb|big5|shift|euc|koi8|latin)[\w-]{0,20})""",
     re.IGNORECASE | re.ASCII,
@@ -32,6 +36,7 @@ _CHARSET = re.compile(
 _REFRESH = re.compile(r"""\s*+(\d{1,9}+)[\d.]*+\s*+[;,]\s*+(?:url\s*+=\s*+)?["']?([^"']++)""", re.IGNORECASE)
 _REFRESH_SECONDS = 10  # A longer wait is a page that is meant to be read, or a session's timeout.
 _SHELL_CHARACTERS = 200
+_HEAD_TAGS = 600
 TITLE_SEPARATORS = "-–—|·•:~»"
 
 
@@ -39,36 +44,50 @@ class Page:
     def __init__(self, source: str, cut_off: bool = False) -> None:
         self.source = source
         self.cut_off = cut_off
-        self.window_title = ""
-        self.meta: dict[str, str] = {}  # By name, property or http-equiv, in lower case.
-        self.scripts: list[tuple[str, str]] = []  # Attributes and content.
-        self._attributes: list[str] = []
-        self._pieces: list[str] = []
-        self._first: dict[str, int] = {}  # Where in the pieces each kind of tag first stands.
-        self._scan(source.replace(_SEAM, ""))
+        # Splitting leaves the work to the regular expression. Each list has one item for each piece of markup.
+        parts = _MARKUP.split(source)
+        self._texts, raw, its, contents, tags, self._attributes = (parts[column::6] for column in range(6))
+        self._tags = [tag and tag.lower() for tag in tags]
+        raws = [(index, name.lower()) for index, name in enumerate(raw) if name]
+        self.scripts = [(its[index].lower(), contents[index]) for index, name in raws if name == "script"]
+        drawing = self._find("svg")  # Its titles are tooltips.
+        titles = (contents[index] for index, name in raws if name == "title" and index < drawing)
+        self.window_title = _plain(next(titles, ""))
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """By name, property or http-equiv, in lower case."""
+        found: dict[str, str] = {}
+        for text in [text for tag, text in zip(self._tags, self._attributes, strict=True) if tag == "meta"]:
+            attributes = _parse_attributes(text)
+            for key in attributes.keys() & ("name", "property", "http-equiv", "itemprop"):
+                found.setdefault(attributes[key].lower(), " ".join(attributes.get("content", "").split()))
+        return found
 
     @cached_property
     def text(self) -> str:
-        return _plain("".join(self._pieces).replace(_SEAM, ""))
+        return self._text(0, len(self._texts))
 
     @cached_property
     def parted_text(self) -> str:
         """The text with a space for every tag."""
-        return _plain("".join(self._pieces).replace(_SEAM, " "))
+        return _plain(" ".join(self._texts))
 
     @cached_property
     def anchors(self) -> set[str]:
-        tags = (_parse_attributes(text) for text in self._attributes if re.search("(?i)id|name", text))
+        tags = (_parse_attributes(text) for text in self._attributes if text and _MAY_NAME.search(text))
         return {tag[key] for tag in tags for key in ("id", "name") if key in tag}
 
     @property
     def heading(self) -> str:
-        return self._between("h1", "/h1") if "/h1" in self._first else ""
+        return self._within("h1")
 
     @property
     def is_shell(self) -> bool:
         """Whether scripts draw what a reader sees, so that the markup says nothing of it."""
-        return len(self.text) < _SHELL_CHARACTERS and any("json" not in attributes for attributes, _ in self.scripts)
+        return self.is_shorter_than(_SHELL_CHARACTERS) and any(
+            "json" not in attributes for attributes, _ in self.scripts
+        )
 
     @property
     def publisher(self) -> str:
@@ -82,7 +101,7 @@ class Page:
 
     @property
     def snippet(self) -> str:
-        return self._meta("description", "og:description") or self._between("p", "/p") or self.text
+        return self._meta("description", "og:description") or self._within("p") or self.text
 
     @property
     def refresh(self) -> str | None:
@@ -90,36 +109,28 @@ class Page:
         found = _REFRESH.match(self.meta.get("refresh", ""))
         return found[2].strip() if found and int(found[1]) <= _REFRESH_SECONDS else None
 
-    def _scan(self, source: str) -> None:
-        pieces, position = self._pieces, 0
-        for found in _MARKUP.finditer(source):
-            pieces.append(source[position : found.start()])
-            position = found.end()
-            raw, its, content, tag, attributes = found.groups("")
-            if tag := tag.lower():
-                self._first.setdefault(tag, len(pieces))
-                pieces.append(_SEAM if tag.lstrip("/") in _INLINE else " ")
-                if tag == "meta":
-                    self._note_meta(_parse_attributes(attributes))
-                elif attributes:
-                    self._attributes.append(attributes)
-            elif raw.lower() == "script":
-                self.scripts.append((its.lower(), content))
-            elif raw.lower() == "title" and not (self.window_title or "svg" in self._first):
-                self.window_title = _plain(content)
-        pieces.append(source[position:])
-
-    def _note_meta(self, attributes: dict[str, str]) -> None:
-        for key in ("name", "property", "http-equiv", "itemprop"):
-            if key in attributes:
-                self.meta.setdefault(attributes[key].lower(), " ".join(attributes.get("content", "").split()))
+    def is_shorter_than(self, characters: int) -> bool:
+        """Most pages show that they are not within their first few hundred tags."""
+        is_large = len(self._texts) > _HEAD_TAGS
+        return not (is_large and len(self._text(0, _HEAD_TAGS)) >= characters) and len(self.text) < characters
 
     def _meta(self, *names: str) -> str:
         return next(filter(None, map(self.meta.get, names)), "")
 
-    def _between(self, opening: str, closing: str) -> str:
-        pieces = self._pieces[self._first[opening] : self._first.get(closing)] if opening in self._first else []
-        return _plain("".join(pieces).replace(_SEAM, ""))
+    def _find(self, tag: str, start: int = 0) -> int:
+        try:
+            return self._tags.index(tag, start)
+        except ValueError:
+            return len(self._tags)
+
+    def _within(self, tag: str) -> str:
+        """The text of the first such element."""
+        start = self._find(tag)
+        return self._text(start + 1, self._find(f"/{tag}", start) + 1)
+
+    def _text(self, start: int, end: int) -> str:
+        pieces = zip_longest(self._texts[start:end], self._tags[start:end])
+        return _plain("".join([text if tag in _INLINE else f"{text} " for text, tag in pieces]))
 
 
 def page_of(reply: Reply) -> Page | None:

@@ -9,14 +9,14 @@ from citecheck.checks.local import checkout_statuses
 from citecheck.checks.url_status import group_urls, load_records
 from citecheck.errors import CitecheckError
 from citecheck.extract import scan
-from citecheck.online.jobs import Job, authority_of, fragments_of, job_for, refusal
+from citecheck.online.jobs import Job, authority_of, fragments_of, refusal
 from citecheck.online.ledger import is_expired, is_recorded
 from citecheck.online.options import NetworkOptions
 from citecheck.pipeline import Scan
 from citecheck.project import Project
 from citecheck.stores.jsonl import Row
 from citecheck.urls.identifiers import canonical_url
-from citecheck.urls.inspect import FLAWS, host_name, inspect_url
+from citecheck.urls.inspect import host_name, inspect_url
 from citecheck.urls.redact import REDACTED, redact_url
 
 Which = Literal["new", "due", "all"]
@@ -49,10 +49,10 @@ def make_plan(
     jobs, refused, current = [], {}, 0
     for url in sorted(url for url in wanted if _is_in_shard(url, selection.shard)):
         places, record = cited.get(url, []), records.get(url)
-        flaws = [FLAWS[link.flaw] for _, link in places if link.flaw not in ("", "private")]
         typed = named.get(url, [])
-        if why := next(filter(None, [*flaws, *(refusal(each, options.allowed) for each in typed or [url])]), ""):
-            if typed or flaws or not is_recorded(record):
+        flaws = {*(link.flaw for _, link in places), *(inspect_url(each).flaw for each in typed)}
+        if why := refusal(url, flaws, options.allowed):
+            if typed or flaws != {"private"} or not is_recorded(record):  # One made under --allow-host stands.
                 refused[url] = why
             continue
         fragments = fragments_of([*(link.url for _, link in places), *map(redact_url, typed)])
@@ -63,7 +63,7 @@ def make_plan(
             fragments.update(record.get("fragments") or ())
         # A URL that was copied from a report is redacted, so the document's own spelling is better.
         spellings = [spelling for path, link in places for spelling in written.of(path, link.url)]
-        jobs.append(job_for(url, spellings or typed, fragments))
+        jobs.append(Job(url, min(spellings or typed), sorted(fragments)))
     return Plan(jobs, refused, current)
 
 
@@ -110,13 +110,7 @@ def _is_due(record: Row, fragments: set[str], which: Which, options: NetworkOpti
 def _is_in_shard(url: str, shard: tuple[int, int]) -> bool:
     """By host, so that no host is pressed by several shards at once."""
     index, count = shard
-    if count == 1:
-        return True
-    try:
-        host = host_name(authority_of(url))
-    except ValueError:
-        host = ""
-    return zlib.crc32(host.encode()) % count == index - 1
+    return zlib.crc32(host_name(authority_of(url)).encode("utf-8", "replace")) % count == index - 1
 
 
 class _Spellings:

@@ -39,7 +39,7 @@ _PARKING_HOSTS = tuple(
     "sedo.com sedoparking.com".split()
 )
 _PARKING_SCRIPT = re.compile(r"""location(?:\.href)?\s*+=\s*+["']/lander|sedoparking\.com|parkingcrew\.net""")
-_FOR_SALE = r"\b(?:{name}|this domain(?: name)?) (?:is|may be) (?:for sale|parked)|\bbuy this domain\b"
+_FOR_SALE = ("is for sale", "may be for sale", "is parked")
 
 _PROBE_LETTERS = 25
 _PROBE_WORDS = 5000
@@ -69,9 +69,8 @@ def misdirection(cited: str, reply: Reply) -> str:
 def stand_in(reply: Reply, page: Page) -> str:
     """What the page is in place of the cited one, if it says so itself."""
     address = urlsplit(reply.url)
-    is_short = len(page.text) < _SHORT_PAGE
-    for_sale = re.compile(_FOR_SALE.format(name=re.escape(address.netloc.removeprefix("www."))), re.IGNORECASE)
-    if is_short and (for_sale.search(f"{page.window_title} {page.text}") or _runs_parking_script(page)):
+    is_short = page.is_shorter_than(_SHORT_PAGE)
+    if is_short and _is_parked(page, address.netloc.removeprefix("www.")):
         return "a parked domain"
     if not is_short and _ABOUT_NOT_FOUND.search(address.path):
         return ""
@@ -107,8 +106,13 @@ def _depth(path: str) -> list[str]:
     return [part for part in path.split("/") if part and not _FRONT.fullmatch(part)]
 
 
-def _runs_parking_script(page: Page) -> bool:
-    return any(_PARKING_SCRIPT.search(f"{attributes} {content}") for attributes, content in page.scripts)
+def _is_parked(page: Page, host: str) -> bool:
+    words = f"{page.window_title} {page.text}".lower()
+    names = (host, "this domain", "this domain name")
+    offers = ("buy this domain", *(f"{name} {state}" for name in names for state in _FOR_SALE))
+    return any(offer in words for offer in offers) or any(
+        _PARKING_SCRIPT.search(f"{attributes} {content}") for attributes, content in page.scripts
+    )
 
 
 def _is_same_page(one: Page, other: Page, echoed: set[str]) -> bool:

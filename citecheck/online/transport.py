@@ -5,9 +5,8 @@ import ssl
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from ipaddress import ip_address, ip_network
-from typing import Any
 from urllib import request as urllib_request
 
 import httpcore
@@ -87,28 +86,42 @@ class Transports:
 
 
 class _GuardedTransport(httpx.AsyncBaseTransport):
+    """The connections to one origin. The throttle keeps them few, so httpcore's costlier pool is not needed."""
+
     def __init__(self, guard: Guard, tls: ssl.SSLContext | None) -> None:
-        self._pool = httpcore.AsyncConnectionPool(tls, max_connections=None, keepalive_expiry=4, network_backend=guard)
+        self._new = partial(httpcore.AsyncHTTPConnection, ssl_context=tls, keepalive_expiry=4, network_backend=guard)
+        self._spare: list[httpcore.AsyncHTTPConnection] = []
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
-        answer = await self._pool.handle_async_request(httpcore.Request("GET", target, headers=request.headers.raw))
-        return httpx.Response(answer.status, headers=answer.headers, stream=_Body(answer))
+        while self._spare and self._spare[-1].has_expired():
+            await self._spare.pop().aclose()
+        connection = self._spare.pop() if self._spare else self._new(target.origin)
+        answer = await connection.handle_async_request(httpcore.Request("GET", target, headers=request.headers.raw))
+        return httpx.Response(answer.status, headers=answer.headers, stream=_Body(answer, connection, self._spare))
 
     async def aclose(self) -> None:
-        await self._pool.aclose()
+        while self._spare:
+            await self._spare.pop().aclose()
 
 
 class _Body(httpx.AsyncByteStream):
-    def __init__(self, answer: httpcore.Response) -> None:
-        self._answer = answer
+    def __init__(
+        self,
+        answer: httpcore.Response,
+        connection: httpcore.AsyncHTTPConnection,
+        spare: list[httpcore.AsyncHTTPConnection],
+    ) -> None:
+        self._answer, self._connection, self._spare = answer, connection, spare
 
-    def __aiter__(self) -> Any:
+    def __aiter__(self) -> AsyncIterator[bytes]:
         return self._answer.aiter_stream()
 
     async def aclose(self) -> None:
-        await self._answer.aclose()
+        await self._answer.aclose()  # It closes the connection too, unless the whole body was read.
+        if self._connection.is_available():
+            self._spare.append(self._connection)
 
 
 def _bypasses(host: str, no_proxy: str) -> bool:

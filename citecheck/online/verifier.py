@@ -6,16 +6,17 @@ from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from citecheck.errors import CitecheckError
-from citecheck.online import archive, registries
+from citecheck.online import archive
 from citecheck.online.answer import Answer, record_of
 from citecheck.online.client import Client
-from citecheck.online.jobs import Job, authority_of, job_for, refusal
+from citecheck.online.jobs import Job, authority_of, fragments_of, refusal
 from citecheck.online.judge import examine
 from citecheck.online.options import NetworkOptions
 from citecheck.online.throttle import PER_HOST
 from citecheck.stores.jsonl import Row
 from citecheck.text import plural
-from citecheck.urls.inspect import inspect_url
+from citecheck.urls.identifiers import identify
+from citecheck.urls.inspect import Inspection, inspect_url
 
 CONCURRENCY = 64
 
@@ -31,11 +32,21 @@ class Result(NamedTuple):
 
 def verify_urls(urls: Iterable[str], options: NetworkOptions) -> list[Row]:
     """One redacted citation.v1 row for each normalised URL, sorted. Raises `NetworkDownError`."""
-    spellings: dict[str, list[str]] = {}
-    for url in sorted(set(urls)):
-        spellings.setdefault(inspect_url(url).normalized, []).append(url)
+    spellings: dict[str, dict[str, Inspection]] = {}
+    for url in urls:
+        seen = inspect_url(url)
+        spellings.setdefault(seen.normalized, {})[url] = seen
+    jobs = [
+        Job(
+            key,
+            min(group),
+            sorted(fragments_of(seen.url for seen in group.values())),
+            refusal(key, (seen.flaw for seen in group.values()), options.allowed),
+        )
+        for key, group in sorted(spellings.items())
+    ]
     results: list[Result] = []
-    run_jobs([job_for(key, written) for key, written in spellings.items()], options, results.append)
+    run_jobs(jobs, options, results.append)
     return sorted((result.row for result in results), key=lambda row: row["normalized_url"])
 
 
@@ -79,9 +90,9 @@ class _Run:
     def _workers(self, jobs: Sequence[Job]) -> list[Coroutine[None, None, None]]:
         pages, works = [], {}
         for job in jobs:
-            if why := refusal(job.url, self._client.options.allowed):
-                self._finish(job, Answer("invalid", why))
-            elif registries.handles(job.url):
+            if job.refusal:
+                self._finish(job, Answer("invalid", job.refusal))
+            elif identify(job.key):
                 works[job.url] = job
             else:
                 pages.append(job)
@@ -90,6 +101,8 @@ class _Run:
         return [*workers, self._look_up(works)] if works else workers
 
     async def _look_up(self, jobs: Mapping[str, Job]) -> None:
+        from citecheck.online import registries
+
         await registries.look_up(self._client, list(jobs), lambda url, answer: self._finish(jobs[url], answer))
 
     async def _serve(self, lanes: deque[deque[Job]]) -> None:
@@ -129,7 +142,7 @@ def _lanes(jobs: Iterable[Job]) -> deque[deque[Job]]:
     """Each host's queue, once for each worker that may serve it. The longest waits are taken up first."""
     queues: dict[str, deque[Job]] = {}
     for job in jobs:
-        queues.setdefault(authority_of(job.url), deque()).append(job)
+        queues.setdefault(authority_of(job.key), deque()).append(job)
     shares = [(len(queue) / n, queue) for queue in queues.values() for n in range(1, min(PER_HOST, len(queue)) + 1)]
     return deque(queue for _, queue in sorted(shares, key=lambda share: -share[0]))
 

@@ -78,7 +78,7 @@ def _vendor_in_headers(reply: Reply) -> str:
 
 
 def _vendor_in_page(reply: Reply, page: Page) -> str:
-    if reply.status in (404, 410) or len(page.text) > _CHALLENGE_CHARACTERS:
+    if reply.status in (404, 410) or not page.is_shorter_than(_CHALLENGE_CHARACTERS):
         return ""
     if "Incapsula incident ID" in page.text and "_Incapsula_Resource" in page.source:
         return "Imperva"

@@ -4,7 +4,7 @@ The tables are explicit because `ipaddress.is_global` is wrong for several range
 in different Python versions.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 _SPECIAL_V4 = (
@@ -19,6 +19,7 @@ _METADATA_RANGES = "169.254.0.0/16 100.100.100.200/32 168.63.129.16/32 fd00:ec2:
 _INTRANET_SUFFIXES = (".internal", ".local", ".localdomain", ".lan", ".corp", ".home", ".home.arpa", ".intranet")
 
 
+@lru_cache(maxsize=4096)
 def is_forbidden_host(host: str) -> bool:
     """Judge a host as `normalize.parse` spells it, without its port. No name is looked up."""
     host = host.rstrip(".")

@@ -18,11 +18,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-import httpcore
 import pytest
 import trustme
 
-from citecheck.online import guard, throttle
+from citecheck.online import guard, stream, throttle
 
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
 
@@ -180,8 +179,8 @@ class Web:
             own = (server.server_port for site in self._sites.values() for server in site._servers.values())
             own_port = port if address == "127.0.0.1" and port in own else None
         if self.is_down or not own_port:
-            raise httpcore.ConnectError
-        return await httpcore.AnyIOBackend().connect_tcp("127.0.0.1", own_port)
+            raise ConnectionRefusedError
+        return await stream.connect("127.0.0.1", own_port)
 
     def close(self):
         for site in self._sites.values():
