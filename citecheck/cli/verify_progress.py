@@ -16,7 +16,9 @@ _LOG_SECONDS = 10
 @contextmanager
 def progress(total: int, is_quiet: bool) -> Iterator[Callable[[], None]]:
     """Gives the function to call as each URL is finished."""
-    if sys.stderr and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+    if is_quiet:
+        yield lambda: None
+    elif sys.stderr and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
         from rich.console import Console
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
@@ -24,8 +26,6 @@ def progress(total: int, is_quiet: bool) -> Iterator[Callable[[], None]]:
         with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
             task = bar.add_task("", total=total)
             yield lambda: bar.advance(task)
-    elif is_quiet:
-        yield lambda: None
     else:
         yield _log_lines(total)
 

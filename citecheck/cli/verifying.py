@@ -40,7 +40,7 @@ def verify_project(
         options = network_options(arguments, project.settings.tier)
         rows = stored_rows(project.root)
         needs_documents = selection.from_documents or selection.prune
-        found = scan_project(project) if needs_documents or find_documents(project)[0] else None
+        found = scan_project(project, selection.fixtures) if needs_documents or find_documents(project)[0] else None
         cited = everything_cited(project, found) if found and selection.prune else None
         plan = make_plan(project, found, by_url(rows), selection, options)
     recorder = Recorder(project.root, project.settings.max_age)

@@ -63,12 +63,13 @@ def describe_status(status: int) -> str:
 
 def record_of(job: Job, answer: Answer, secrets: Iterable[str] = ()) -> Row:
     """A citation.v1 row. Servers echo what they are sent, so secrets are also taken out by their values."""
+    original = inspect_url(job.url).url if job.refusal else job.url  # A malformed URL needs more care.
     row: Row = {
         "schema_version": RECORDS.version,
         "normalized_url": job.key,
         "cid": compute_cid(job.key),
-        "url": (answer.url or job.url).partition("#")[0],
-        "url_original": inspect_url(job.url).url,
+        "url": (answer.url or original).partition("#")[0],
+        "url_original": original,
         "status": answer.status,
         "checked_at": now(),
         "notes": answer.notes,
@@ -78,17 +79,18 @@ def record_of(job: Job, answer: Answer, secrets: Iterable[str] = ()) -> Row:
         "evidence_snippet": answer.evidence_snippet,
         **answer.extra,
     }
-    hidden = _spellings([*secrets, *secrets_in(job.url), *secrets_in(answer.url)])
+    known = (*secrets, *secrets_in(job.url), *secrets_in(answer.url))
+    hidden = _spellings(secret for secret in known if secret not in job.key)  # As in python.org/?key=python.
     for key in row.keys() & _FROM_THE_SERVER:
         for secret in hidden:
             row[key] = row[key].replace(secret, REDACTED)
         row[key] = row[key][: limits.URL_CHARACTERS]
     if REDACTED in row.get("moved_to", ""):
         del row["moved_to"]
-    row = redact_row(row)
-    for key, length in _LENGTHS.items():  # Only now, or half a secret could be left.
-        row[key] = one_line(row[key], length)
-    return {key: value for key, value in row.items() if value}
+    row = redact_row({key: value for key, value in row.items() if value})
+    for key in row.keys() & _LENGTHS:  # Only now, or half a secret could be left.
+        row[key] = one_line(row[key], _LENGTHS[key])
+    return row
 
 
 def one_line(text: str, length: int) -> str:

@@ -1,12 +1,12 @@
 """Read a reply's body within a limit that holds before, between and after its layers of compression."""
 
 import zlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterable
 
 _MAX_LAYERS = 3
 
 
-async def read_body(chunks: AsyncIterator[bytes], content_encoding: str, limit: int) -> tuple[bytes, bool]:
+async def read_body(chunks: AsyncIterable[bytes], content_encoding: str, limit: int) -> tuple[bytes, bool]:
     """The body, and whether some of it is missing. What cannot be decompressed is missing."""
     names = [name for name in content_encoding.lower().replace(",", " ").split() if name != "identity"]
     if len(names) > _MAX_LAYERS or not set(names) <= {"gzip", "x-gzip", "deflate"}:

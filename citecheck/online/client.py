@@ -4,7 +4,7 @@ import asyncio
 import ssl
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -16,7 +16,7 @@ from citecheck import __version__, limits
 from citecheck.online.body import read_body
 from citecheck.online.guard import Guard
 from citecheck.online.options import NetworkOptions
-from citecheck.online.reply import Fault, FaultError, Hop, Reply
+from citecheck.online.reply import Fault, FaultError, Hop, Reply, media_type
 from citecheck.online.throttle import Throttle
 from citecheck.online.transport import Transports
 from citecheck.urls.inspect import host_name
@@ -30,6 +30,7 @@ USER_AGENT = f"citecheck/{__version__} (link checker)"
 _PAGES = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
 _REDIRECTS = (301, 302, 303, 307, 308)
 _GLIMPSE_BYTES = 16 * 1024  # Enough of a download or a redirect, which nothing reads.
+_NO_BODY = httpx.ByteStream(b"")
 _PROXY_STATUSES = (407, 502, 503, 504)
 _NETWORK_ERRORS = (httpx.TransportError, httpcore.NetworkError, httpcore.ProtocolError, httpcore.TimeoutException)
 
@@ -46,7 +47,8 @@ class Client:
 
     def __init__(self, options: NetworkOptions) -> None:
         self.options = options
-        self.guard = Guard(options.allowed)
+        # Connecting gives up before the hop does, so that a silent network is told from a slow server.
+        self.guard = Guard(options.allowed, 0.9 * HOP_SECONDS)
         self._transports = Transports(self.guard)
         self._throttles: defaultdict[str, Throttle] = defaultdict(Throttle)
         self._proxy_delivered = False
@@ -98,10 +100,8 @@ class Client:
     async def network_works(self) -> bool:
         """Whether it worked, and still does. Only hosts that this run has already reached are contacted."""
         for host, port in list(self.guard.reached)[:-4:-1]:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(HOP_SECONDS):
-                    if await self.guard.can_reach_again(host, port):
-                        return True
+            if await self.guard.can_reach_again(host, port):
+                return True
         return self._proxy_delivered
 
     def _own_headers(self, target: _Target, first: _Target) -> dict[str, str]:
@@ -115,7 +115,7 @@ class Client:
         throttle, attempt = self._throttles[target.authority], 0
         async with throttle.slots:
             if throttle.given_up:
-                return replace(throttle.given_up, url=target.url)
+                return Reply(target.url, fault=throttle.given_up)
             while True:
                 await throttle.turn()
                 reply = await self._attempt(target, headers, cookies)
@@ -129,7 +129,7 @@ class Client:
         proxy = self._transports.proxy_for(target.scheme, target.host)
         usual = {"host": target.authority, "user-agent": USER_AGENT, "accept-encoding": "gzip, deflate"}
         try:
-            request = httpx.Request("GET", target.url.partition("#")[0], headers=usual | headers)
+            request = httpx.Request("GET", target.url.partition("#")[0], headers=usual | headers, stream=_NO_BODY)
             if cookies:
                 cookies.set_cookie_header(request)
             if proxy:
@@ -141,10 +141,11 @@ class Client:
             ):
                 if proxy:
                     self._note_proxied(target, response.status_code)
-                if "set-cookie" in response.headers:
-                    response.request = request
-                    cookies.extract_cookies(response)
-                return await _read(target.url, response)
+                reply = await _read(target.url, response)
+            if "set-cookie" in reply.headers:
+                response.request = request
+                cookies.extract_cookies(response)
+            return reply
         except FaultError as error:
             return Reply(target.url, fault=error.fault)
         except (httpx.InvalidURL, UnicodeError):
@@ -170,9 +171,8 @@ class Client:
             return Fault("unreachable", f"the proxy gave no connection to {target.host}")
         if not isinstance(error, TimeoutError):
             return Fault("broken", "the connection broke, or the reply was not HTTP")
-        port = target.authority[len(target.host) + 1 :] or (443 if target.scheme == "https" else 80)
-        connected = self._proxy_delivered if is_proxied else (target.host.strip("[]"), int(port)) in self.guard.reached
-        return Fault("timeout" if connected else "unreachable", f"timed out after {HOP_SECONDS:g} s")
+        is_silent = is_proxied and not self._proxy_delivered
+        return Fault("unreachable" if is_silent else "timeout", f"timed out after {HOP_SECONDS:g} s")
 
 
 def _target(url: str) -> _Target:
@@ -187,11 +187,11 @@ def _target(url: str) -> _Target:
 
 
 async def _read(url: str, response: httpx.Response) -> Reply:
-    reply = Reply(url, response.status_code, dict(response.headers.items()))
-    kind = reply.media_type
+    status, headers = response.status_code, dict(response.headers.items())
+    if status in _REDIRECTS and "content-length" not in headers:
+        return Reply(url, status, headers)  # Its body is read only to keep the connection, and this one may never end.
+    kind = media_type(headers)
     is_text = not kind or kind.startswith("text/") or kind.endswith(("xml", "json"))
-    limit = BODY_BYTES if is_text and reply.status not in _REDIRECTS else _GLIMPSE_BYTES
-    if reply.status in _REDIRECTS and "content-length" not in reply.headers:
-        return reply  # Its body is read only to keep the connection, and this one may never end.
-    body, cut_off = await read_body(response.aiter_raw(), reply.headers.get("content-encoding", ""), limit)
-    return replace(reply, body=body, cut_off=cut_off)
+    limit = BODY_BYTES if is_text and status not in _REDIRECTS else _GLIMPSE_BYTES
+    assert isinstance(response.stream, httpx.AsyncByteStream)
+    return Reply(url, status, headers, *await read_body(response.stream, headers.get("content-encoding", ""), limit))

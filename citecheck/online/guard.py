@@ -41,16 +41,18 @@ async def look_up(name: str) -> list[str]:
 class Guard(httpcore.AsyncNetworkBackend):
     """httpcore is given the name, so the Host header, SNI and the certificate check all use it."""
 
-    def __init__(self, allowed: AllowedHosts) -> None:
+    def __init__(self, allowed: AllowedHosts, connect_seconds: float) -> None:
         self._allowed = allowed
+        self._connect_seconds = connect_seconds
         self._addresses: dict[str, list[Address]] = {}
         self._left_to_proxy: set[str] = set()
         self.reached: dict[tuple[str, int], None] = {}  # Hosts that took a connection, in order.
 
     async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.AsyncNetworkStream:
         try:
-            stream = await _first_to_connect(await self._vetted(host), port)
-        except OSError:
+            async with asyncio.timeout(self._connect_seconds):
+                stream = await _first_to_connect(await self._vetted(host), port)
+        except OSError:  # A timeout is one.
             raise FaultError("unreachable", f"no connection to {host}") from None
         self.reached[host, port] = None
         return stream

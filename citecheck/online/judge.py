@@ -57,7 +57,7 @@ def _judge(url: str, reply: Reply, page: Page | None, looks_closely: bool) -> An
 
     if fault := reply.fault:
         if fault.kind == "forbidden":
-            return Answer("invalid", fault.notes, reply.url, extra={"forbidden": "redirect" if reply.hops else "host"})
+            return Answer("invalid", fault.notes, extra={"forbidden": "redirect" if reply.hops else "host"})
         return replace(failed(reply), status="invalid") if fault.kind == "no-host" else failed(reply)
     if why := walls.challenge(reply, page):
         return answer("blocked", why)

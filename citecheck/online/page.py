@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import zip_longest
 
-from citecheck.online.reply import Reply
+from citecheck.online.reply import Reply, media_type
 
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+"""
 # Each branch matches to the end of the page if it must, and never fails late, so the scan is linear.
@@ -135,7 +135,7 @@ class Page:
 
 def page_of(reply: Reply) -> Page | None:
     """None unless the reply is HTML."""
-    kind = reply.media_type
+    kind = media_type(reply.headers)
     is_html = kind in ("text/html", "application/xhtml+xml") if kind else reply.body.lstrip().startswith(b"<")
     return Page(_decode(reply), reply.cut_off) if is_html else None
 

@@ -9,7 +9,7 @@ from citecheck.stores import jsonl
 from citecheck.stores.jsonl import Key, Row
 from citecheck.stores.records import RECORDS
 
-SAVE_SECONDS = 2.0
+SAVE_SECONDS = 5.0
 
 
 class Change(NamedTuple):

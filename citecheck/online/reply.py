@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-FaultKind = Literal["forbidden", "no-host", "unreachable", "timeout", "certificate", "broken", "redirects"]
+FaultKind = Literal["forbidden", "no-host", "unreachable", "timeout", "certificate", "broken", "redirects", "rate-limit"]
 
 
 class Fault(NamedTuple):
@@ -29,7 +29,7 @@ class Hop(NamedTuple):
     target: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Reply:
     """Nothing in it is redacted or can be trusted."""
 
@@ -45,6 +45,6 @@ class Reply:
     def ok(self) -> bool:
         return 200 <= self.status < 300
 
-    @property
-    def media_type(self) -> str:
-        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+def media_type(headers: Mapping[str, str]) -> str:
+    return headers.get("content-type", "").partition(";")[0].strip().lower()

@@ -4,12 +4,13 @@ import asyncio
 import time
 from email.utils import parsedate_to_datetime
 
-from citecheck.online.reply import Reply
+from citecheck.online.reply import Fault, Reply
 
 PER_HOST = 4  # Requests at once.
 BACK_OFF = (0.5, 1.5)  # Seconds before the second and third attempts.
 MAX_RETRY_AFTER = 30  # Seconds.
 _MAX_STRIKES = 8
+_STRIKES = ("no-host", "unreachable", "timeout", "rate-limit")
 
 _PASSING_STATUSES = frozenset([408, 425, 429, 500, 502, 503, 504, *range(520, 525)])
 _ATTEMPTS = {"unreachable": 3, "broken": 3, "no-host": 2, "timeout": 2}
@@ -23,7 +24,7 @@ class Throttle:
         self._interval = interval
         self._not_before = 0.0
         self._strikes = 0
-        self.given_up: Reply | None = None  # The last refusal, once there have been too many in a row.
+        self.given_up: Fault | None = None  # Why nothing more is asked of the host.
 
     async def turn(self) -> None:
         while (wait := self._not_before - time.monotonic()) > 0:
@@ -44,9 +45,14 @@ class Throttle:
 
     def count(self, reply: Reply) -> None:
         """Note a request's last reply. A host that is down or rate-limiting is not asked a thousand times."""
-        refused = reply.status == 429 or bool(reply.fault and reply.fault.kind in ("no-host", "unreachable"))
-        self._strikes = self._strikes + 1 if refused else 0
-        self.given_up = reply if self._strikes >= _MAX_STRIKES else None
+        fault = Fault("rate-limit", "HTTP 429") if reply.status == 429 else reply.fault
+        self._strikes = self._strikes + 1 if fault and fault.kind in _STRIKES else 0
+        if not (fault and self._strikes >= _MAX_STRIKES):
+            self.given_up = None
+        elif fault.kind == "no-host":
+            self.given_up = fault
+        else:
+            self.given_up = Fault(fault.kind, f"not asked, because its host kept failing: {fault.notes}")
 
 
 def _retry_after(value: str) -> float:

@@ -1,5 +1,6 @@
 """The limits of one request, against real servers."""
 
+import asyncio
 import gzip
 import itertools
 import threading
@@ -9,7 +10,7 @@ from email.utils import formatdate
 
 import pytest
 
-from citecheck.online import client, throttle
+from citecheck.online import client, guard, throttle
 from citecheck.online.reply import Reply
 from citecheck.online.verifier import verify_urls
 from tests.online.helpers import get, options, record
@@ -168,6 +169,7 @@ def test_a_host_that_keeps_refusing_is_left_alone(site):
     rows = verify_urls([site.url(f"/{n}") for n in range(100)], options())
     assert [row["status"] for row in rows] == ["blocked"] * 100
     assert len(site.requests) < 20
+    assert sum(row["notes"].startswith("not asked") for row in rows) == 100 - len(site.requests)
 
 
 def test_one_host_gets_few_requests_at_once_even_through_redirects(web, site):
@@ -193,3 +195,32 @@ def test_the_next_address_is_tried_when_one_is_dead(web, site):
     site.default = page()
     web.names[site.name] = ["2600::1", "11.9.9.9", *web.names[site.name]]
     assert get(site.url()).status == 200
+
+
+def test_a_connection_that_is_never_made_looks_like_a_dead_network(site, monkeypatch):
+    monkeypatch.setattr(client, "HOP_SECONDS", 0.2)
+    monkeypatch.setattr(guard, "connect", lambda *_: asyncio.Event().wait())
+    assert get("http://docs.example/").fault.kind == "unreachable"
+
+
+def test_connections_are_reused_and_one_that_was_closed_is_not(web, site):
+    site.routes = {"/a": redirect("/b"), "/b": redirect("/c", headers={"Connection": "close"}), "/c": page()}
+    assert get(site.url("/a")).status == 200
+    assert (len(site.requests), len(web.connections)) == (3, 2)
+
+
+def test_many_hosts_leave_few_connections_open(web, site, monkeypatch):
+    streams = []
+
+    async def connect(address, port):
+        streams.append(await web.connect(address, port))
+        still_open.append(sum(not stream.get_extra_info("is_readable") for stream in streams))
+        return streams[-1]
+
+    monkeypatch.setattr(guard, "connect", connect)
+    site.default, still_open = page(), []
+    web.names |= {f"h{n}.example": web.names[site.name] for n in range(300)}
+    rows = verify_urls([f"http://h{n}.example/" for n in range(300)], options())
+    assert [row["status"] for row in rows] == ["valid"] * 300
+    assert max(still_open) < 128
+    assert all(stream.get_extra_info("is_readable") for stream in streams)

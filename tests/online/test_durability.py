@@ -34,7 +34,11 @@ def stalling(folder, site):
 
     site.routes["/a"], site.default = page(), stall
     folder.record(EARLIER).write({"a.md": citing(*(site.local(f"/{name}") for name in "abcde"))})
-    process = start(folder, prelude="import signal; signal.signal(signal.SIGINT, signal.default_int_handler)")
+    prelude = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from citecheck.online import client, recorder; client.HOP_SECONDS = 60; recorder.SAVE_SECONDS = 0.5"
+    )
+    process = start(folder, prelude=prelude)
     try:
         assert all(arrivals.acquire(timeout=60) for _ in range(4))
         yield process
