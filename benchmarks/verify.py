@@ -93,9 +93,7 @@ def main() -> None:
         rounds = [(time_citecheck(*task), time_lychee(lychee, *task)) for _ in range(arguments.rounds)]
     server.terminate()
     ours, theirs = zip(*rounds, strict=True)
-    print(
-        f"{arguments.urls} URLs on {arguments.hosts} hosts, {arguments.concurrency} at once and {PER_HOST} for each host"
-    )
+    print(f"{arguments.urls} URLs on {arguments.hosts} hosts, {arguments.concurrency} at once, {PER_HOST} per host")
     for label, times in (("citecheck", ours), ("lychee", theirs)):
         print(f"{label:<10} median {statistics.median(times):.2f} s, from {min(times):.2f} to {max(times):.2f}")
     print(f"ratio      {statistics.median(ours) / statistics.median(theirs):.2f} (target: at most 1.25)")

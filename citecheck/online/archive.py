@@ -19,8 +19,8 @@ _COPY = re.compile(r"https?://(web\.archive\.org/web/\d{4,14}/[!-~]{1,4096})")
 async def archived_copy(client: Client, url: str) -> str:
     """Nothing, too, for a URL that a third party should not learn of."""
     host = host_name(split(url)[2])
-    is_private = is_intranet_name(host) or client.guard.is_inside(host) or host.rstrip(".") in client.options.headers
-    if is_private or redact_url(url) != url:
+    is_private = is_intranet_name(host) or host.rstrip(".") in client.options.headers
+    if is_private or redact_url(url) != url or await client.guard.is_inside(host):
         return ""
     question = quote(url.partition("#")[0], safe="")
     reply = await client.get(f"https://{HOST}/wayback/available?url={question}", accept="application/json")

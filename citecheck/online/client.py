@@ -80,7 +80,8 @@ class Client:
             except FaultError as error:
                 return Reply(url, hops=tuple(hops), fault=error.fault)
             first = first or target
-            reply = await self._with_retries(target, {"accept": accept} | self._own_headers(target, first), cookies)
+            headers = {"accept": accept} | await self._own_headers(target, first)
+            reply = await self._with_retries(target, headers, cookies)
             location = reply.headers.get("location") if reply.status in _REDIRECTS else refresh and refresh(reply)
             if not (follow and location):
                 return replace(reply, hops=tuple(hops)) if hops else reply
@@ -104,12 +105,12 @@ class Client:
                 return True
         return self._proxy_delivered
 
-    def _own_headers(self, target: _Target, first: _Target) -> dict[str, str]:
+    async def _own_headers(self, target: _Target, first: _Target) -> dict[str, str]:
         """The headers given for this host. They go to no port that a redirect chose, nor in clear to the internet."""
         headers = self.options.headers.get(target.host.rstrip("."))
         if not headers or target.authority not in (target.host, first.authority):
             return {}
-        return dict(headers) if target.scheme == "https" or self.guard.is_inside(target.host) else {}
+        return dict(headers) if target.scheme == "https" or await self.guard.is_inside(target.host) else {}
 
     async def _with_retries(self, target: _Target, headers: dict[str, str], cookies: httpx.Cookies) -> Reply:
         throttle, attempt = self._throttles[target.authority], 0

@@ -44,6 +44,8 @@ class _Search:
             return True
         if not self._page.anchors.isdisjoint([anchor, name, f"user-content-{name}", f"user-content-{name.lower()}"]):
             return True
+        if self._page.has_scripts and "".join(_fold(name)) in self._headings:  # A script may give it that id.
+            return True
         # Pages carry their content as data for a script, too.
         prefixes = ('"', "'", "#", "user-content-")
         return any(f"{prefix}{name}{end}" in self._scripts for prefix in prefixes for end in "\"'\\")
@@ -63,6 +65,10 @@ class _Search:
                     break
                 position = start + 1
         return True
+
+    @cached_property
+    def _headings(self) -> set[str]:
+        return {"".join(_fold(heading)) for heading in self._page.unnamed_headings}
 
     @cached_property
     def _scripts(self) -> str:

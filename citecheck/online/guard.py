@@ -79,8 +79,11 @@ class Guard(httpcore.AsyncNetworkBackend):
             return True
         return False
 
-    def is_inside(self, host: str) -> bool:
-        """Whether the host was opened by an exception, or has shown a private address."""
+    async def is_inside(self, host: str) -> bool:
+        """Whether the host is allowed by name, or has a private address."""
+        with suppress(FaultError, TimeoutError):
+            async with asyncio.timeout(self._connect_seconds):
+                await self._vetted(host)
         literal = literal_address(host)
         addresses = [literal] if literal else self._addresses.get(host, [])
         return self._allowed.has_name(host) or not all(map(is_public_address, addresses))

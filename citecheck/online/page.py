@@ -37,6 +37,8 @@ _REFRESH = re.compile(r"""\s*+(\d{1,9}+)[\d.]*+\s*+[;,]\s*+(?:url\s*+=\s*+)?["']
 _REFRESH_SECONDS = 10  # A longer wait is a page that is meant to be read, or a session's timeout.
 _SHELL_CHARACTERS = 200
 _HEAD_TAGS = 600
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_HEADING_TAGS = 12
 TITLE_SEPARATORS = "-–—|·•:~»"
 
 
@@ -75,7 +77,8 @@ class Page:
 
     @cached_property
     def anchors(self) -> set[str]:
-        tags = (_parse_attributes(text) for text in self._attributes if text and _MAY_NAME.search(text))
+        texts = (*self._attributes, *(attributes for attributes, _ in self.scripts))
+        tags = (_parse_attributes(text) for text in texts if text and _MAY_NAME.search(text))
         return {tag[key] for tag in tags for key in ("id", "name") if key in tag}
 
     @property
@@ -83,11 +86,23 @@ class Page:
         return self._within("h1")
 
     @property
+    def unnamed_headings(self) -> list[str]:
+        """The text of each heading that has no id."""
+        headings = []
+        for index, tag in enumerate(self._tags):
+            if tag in _HEADINGS and "id" not in _parse_attributes(self._attributes[index]):
+                inside = [*self._tags[index + 1 : index + _HEADING_TAGS], f"/{tag}"].index(f"/{tag}")
+                headings.append(self._text(index + 1, index + inside + 2))
+        return headings
+
+    @property
+    def has_scripts(self) -> bool:
+        return any("json" not in attributes for attributes, _ in self.scripts)
+
+    @property
     def is_shell(self) -> bool:
         """Whether scripts draw what a reader sees, so that the markup says nothing of it."""
-        return self.is_shorter_than(_SHELL_CHARACTERS) and any(
-            "json" not in attributes for attributes, _ in self.scripts
-        )
+        return self.has_scripts and self.is_shorter_than(_SHELL_CHARACTERS)
 
     @property
     def publisher(self) -> str:

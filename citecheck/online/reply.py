@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-FaultKind = Literal["forbidden", "no-host", "unreachable", "timeout", "certificate", "broken", "redirects", "rate-limit"]
+FaultKind = Literal[
+    "forbidden", "no-host", "unreachable", "timeout", "certificate", "broken", "redirects", "rate-limit"
+]
 
 
 class Fault(NamedTuple):

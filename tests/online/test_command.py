@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 
 from citecheck.online import ledger
+from citecheck.online.client import Client
 from tests.online.helpers import STORE, citing, statuses, stored
 from tests.online.server import Response, page, redirect
 from tests.test_hooks import install_pre_commit, try_commit
+from tests.works.registries import Registries, paper
 
 A, B, C = (f"https://docs.example/{name}" for name in "abc")
 
@@ -278,13 +280,14 @@ def test_a_newly_cited_fragment_is_new_and_a_missing_one_is_a_warning(verified, 
 def test_a_move_is_a_note_and_has_a_fix_only_under_fix_redirects(docs, site):
     site.routes |= {"/b": redirect("/new_(1)", 301), "/new_(1)": site.routes["/a"]}
     docs.write({"sub/b.md": citing(f"{B}#one")}).run("verify")
-    (finding,) = docs.report()["findings"]
+    (finding,) = docs.report("--fix")["findings"]
     assert (finding["rule"], finding["severity"], finding.get("fix")) == ("url-moved", "note", None)
     site.routes |= {"/b": redirect("/a_b", 301), "/a_b": site.routes["/a"]}
     docs.write({"citecheck.toml": "fix-redirects = true\n"}).run("verify", B)
     (finding,) = docs.report()["findings"]
     assert finding["fix"] == {"replacement": site.url("/a_b#one")}
-    report = docs.write({"sub/b.md": citing(finding["fix"]["replacement"])}).report()
+    report = docs.report("--fix")
+    assert docs.read("sub/b.md") == citing(site.url("/a_b#one"))
     assert (report["passed"], report["findings"]) == (True, [])
 
 
@@ -313,3 +316,16 @@ def test_the_hook_fetches_only_new_urls(repo, site, monkeypatch):
     assert (stopped.status, "`git add .citecheck/urls.jsonl`" in stopped.words) == (1, True)
     assert try_commit(repo, "-a").status == 0
     assert site.paths == ["/new"]
+
+
+def test_identifiers_go_to_their_registry_and_a_fault_there_keeps_the_work(folder, web, monkeypatch):
+    monkeypatch.setattr(Client, "pace", lambda *_, **__: None)
+    world = Registries(web)
+    world.papers["2101.00001"] = paper("2101.00001", "On made-up pumps")
+    folder.write({"a.md": citing("https://arxiv.org/pdf/2101.00001v2") + "Also arXiv:2101.00001.\n"}).run("verify")
+    world.arxiv.default = world.datacite.default = Response(503)
+    folder.run("verify", "--all", "--prune")
+    ((url, row),) = stored(folder).items()
+    assert (url, row["status"], "failing" in row) == ("https://arxiv.org/abs/2101.00001", "valid", True)
+    assert row["work"]["title"] == "On made-up pumps"
+    assert "arxiv.org" not in web.lookups

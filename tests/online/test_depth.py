@@ -42,15 +42,21 @@ def test_fragments_that_are_not(site):
     [
         page(body='<div id="app"></div><script src="/app.js"></script>'),
         page(body="<p>words " * 100 + '<script>data = {"id": "part"}</script>'),
+        page(body="<h2><b>Pa</b>rt</h2>" + "<p>words " * 100 + '<script src="/anchors.js"></script>'),
         page(body="x" * client.BODY_BYTES),
         Response(200, b"%PDF-1.7", {"Content-Type": "application/pdf"}),
         redirect("/b#other"),
     ],
-    ids=["drawn by scripts", "carried as data", "cut off", "not HTML", "replaced"],
+    ids=["drawn by scripts", "carried as data", "named by a script", "cut off", "not HTML", "replaced"],
 )
 def test_a_fragment_is_not_called_missing_where_it_cannot_be_seen(site, response):
     site.routes = {"/a": response, "/b": page()}
     assert missing("part") is None
+
+
+def test_scripts_alone_do_not_excuse_a_missing_anchor(site):
+    site.default = page(body='<h2 id="parts">Part</h2>' + "<p>words " * 100 + '<script src="/app.js"></script>')
+    assert missing("part") == ["part"]
 
 
 def shop(request):

@@ -135,6 +135,12 @@ def test_an_allowed_host_gets_its_header_over_plain_http_but_not_on_another_port
     assert [each.requests[0].headers.get("x-key") for each in (site, other)] == [SECRET, None]
 
 
+def test_so_does_a_name_in_an_allowed_range(web):
+    wiki = web.site("wiki.example", "10.1.2.3")
+    record("http://wiki.example/", allow=["10.1.0.0/16"], headers=[f"wiki.example=X-Key: {SECRET}"])
+    assert wiki.requests[0].headers["x-key"] == SECRET
+
+
 @pytest.mark.parametrize(
     "entry", [f"Bearer {SECRET}", f"a.example=X: {SECRET}\r\nY: z", f"https://a.example=X: {SECRET}"]
 )

@@ -1,20 +1,14 @@
 """Vouching for a page that refuses robots."""
 
-import contextlib
-
 import pytest
 
-from citecheck.cli.vouch import vouch_for
-from citecheck.errors import CitecheckError
-from citecheck.project import open_project
 from tests.online.helpers import STORE, citing, statuses, stored
 from tests.online.server import Response, page, redirect
 from tests.online.test_command import A, B, days_ago, edit
 
 
 def accept(folder, *urls, reason="opens in a browser"):
-    with contextlib.chdir(folder.path), open_project() as project:
-        return vouch_for(project, list(urls), reason)
+    return folder.run("accept", *urls, "--reason", reason)
 
 
 @pytest.fixture
@@ -22,7 +16,7 @@ def vouched(folder, site):
     site.default = page(status=403, headers={"cf-mitigated": "challenge"})
     folder.write({"a.md": citing(A)}).run("verify")
     assert folder.run().status == 1
-    assert accept(folder, f"{A}/#part") == 0
+    assert accept(folder, f"{A}/#part").status == 0
     return folder
 
 
@@ -62,13 +56,12 @@ def test_a_forbidden_address_cannot_be_vouched_for(folder, web, site, url):
     web.names["trap.example"], site.routes["/b"] = ["10.0.0.1"], redirect("http://localhost/")
     folder.write({"a.md": citing(A, url)}).run("verify")
     before = folder.read(STORE)
-    with pytest.raises(CitecheckError, match="cannot be vouched for"):
-        accept(folder, A, url)
-    assert folder.read(STORE) == before
+    result = accept(folder, A, url)
+    assert (result.status, "cannot be vouched for" in result.err, folder.read(STORE)) == (2, True, before)
 
 
 def test_a_missing_reason_or_a_mistyped_url_is_refused(vouched):
-    with pytest.raises(CitecheckError, match="--reason"):
-        accept(vouched, A, reason=" ")
-    with pytest.raises(CitecheckError, match="no document cites"):
-        accept(vouched, B)
+    before = vouched.read(STORE)
+    assert "needs a reason" in vouched.run("accept", A).err
+    assert "no document cites" in accept(vouched, B).err
+    assert vouched.read(STORE) == before
