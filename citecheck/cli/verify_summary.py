@@ -35,6 +35,8 @@ def draw_summary(sheet: Sheet, plan: Plan, recorder: Recorder, verbosity: int) -
             status = change.kept["status"]
             label, style = (status, _STYLES[status]) if status == change.answer["status"] else ("kept", "yellow")
             line(label, style, f"{change.answer['normalized_url']} ({remarks})")
+    for url in recorder.unjudged:
+        line("kept", "yellow", f"{url} (still no answer, but no other host was reached, so its record is unchanged)")
     few("refused", "red", [f"{url} ({why})" for url, why in plan.refused.items()])
     few("pruned", "dim", [redact_url(url) for url in recorder.pruned])
     if verbosity >= 0 and FLAWS["private"] in plan.refused.values():
@@ -76,6 +78,8 @@ def _totals(plan: Plan, recorder: Recorder) -> str:
     parts = [f"{counts[status]} {status}" for status in (*STATUSES, "kept") if counts[status]]
     of_all = f" of {len(plan.jobs)}" if len(changes) < len(plan.jobs) else ""
     fetched = f"Fetched {plural(len(changes), 'URL')}{of_all}: {', '.join(parts)}." if changes else "Nothing to fetch."
+    if plan.jobs and not changes:
+        fetched = "Nothing answered."
     others = {"already recorded": plan.current, "refused": len(plan.refused), "pruned": len(recorder.pruned)}
     rest = ", ".join(f"{count} {what}" for what, count in others.items() if count)
     return f"{fetched} {rest}." if rest else fetched

@@ -59,11 +59,16 @@ def verify_project(
 
 
 def _fetch(plan: Plan, options: NetworkOptions, recorder: Recorder, is_quiet: bool) -> None:
-    from citecheck.online.verifier import run_jobs  # A hook with nothing new to fetch does not load httpx.
+    from citecheck.online.verifier import NetworkDownError, run_jobs  # Only now is httpx loaded.
 
     with _terminating_like_an_interrupt(), progress(len(plan.jobs), is_quiet) as advance:
         try:
             run_jobs(plan.jobs, options, recorder.add, advance, recorder.save_if_due)
+        except NetworkDownError as error:
+            # Or one dead domain would fail every run in which nothing else happens to be due.
+            if not error.urls <= plan.known_faults:
+                raise
+            recorder.unjudged = sorted(error.urls)
         finally:
             recorder.save()
 

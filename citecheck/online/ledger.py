@@ -23,6 +23,12 @@ def is_recorded(record: Row | None) -> bool:
     return record is not None and record.get("status") in STATUSES
 
 
+def is_known_fault(record: Row) -> bool:
+    """Whether silence from its host would be no news, and so no sign that the network is down."""
+    was_silent = record.get("status") in ("invalid", "blocked") and "cid" in record and "http_status" not in record
+    return was_silent or "failing" in record
+
+
 def is_expired(record: Row, max_age: float, now: float) -> bool:
     age = now - seconds(record.get("checked_at"))
     days = min(max_age, _DAYS_AT_MOST.get(record.get("status") or "", max_age))

@@ -10,7 +10,7 @@ from citecheck.checks.url_status import group_urls, load_records
 from citecheck.errors import CitecheckError
 from citecheck.extract import scan
 from citecheck.online.jobs import Job, authority_of, fragments_of, refusal
-from citecheck.online.ledger import is_expired, is_recorded
+from citecheck.online.ledger import is_expired, is_known_fault, is_recorded
 from citecheck.online.options import NetworkOptions
 from citecheck.pipeline import Scan
 from citecheck.project import Project
@@ -35,6 +35,7 @@ class Plan(NamedTuple):
     jobs: list[Job]
     refused: dict[str, str]  # Why each of these may not be fetched.
     current: int  # How many have a record that needs no fetch.
+    known_faults: set[str]  # The jobs whose hosts gave no reply last time either.
 
 
 def make_plan(
@@ -54,6 +55,8 @@ def make_plan(
         if why := refusal(url, flaws, options.allowed):
             if typed or flaws != {"private"} or not is_recorded(record):  # One made under --allow-host stands.
                 refused[url] = why
+            else:
+                current += 1
             continue
         fragments = fragments_of([*(link.url for _, link in places), *map(redact_url, typed)])
         if record and not typed and not _is_due(record, fragments, selection.which, options, project.settings.max_age):
@@ -64,7 +67,7 @@ def make_plan(
         # A URL that was copied from a report is redacted, so the document's own spelling is better.
         spellings = [spelling for path, link in places for spelling in written.of(path, link.url)]
         jobs.append(Job(url, min(spellings or typed), sorted(fragments)))
-    return Plan(jobs, refused, current)
+    return Plan(jobs, refused, current, {job.key for job in jobs if is_known_fault(records.get(job.key, {}))})
 
 
 def group_named(urls: Iterable[str]) -> dict[str, list[str]]:

@@ -31,6 +31,7 @@ class Recorder:
     def __init__(self, root: str, max_age: float) -> None:
         self.changes: list[Change] = []
         self.pruned: list[str] = []
+        self.unjudged: list[str] = []  # Asked for, with no way to tell whose fault the silence was.
         self.has_written = False
         self._root = root
         self._max_age = max_age

@@ -24,6 +24,10 @@ CONCURRENCY = 64
 class NetworkDownError(CitecheckError):
     """Hosts did not answer, and nothing in the run shows that the fault is theirs."""
 
+    def __init__(self, message: str, urls: set[str]) -> None:
+        super().__init__(message)
+        self.urls = urls
+
 
 class Result(NamedTuple):
     row: Row
@@ -83,7 +87,8 @@ class _Run:
                 client.pace(archive.HOST, interval=archive.INTERVAL)
             await _run_all(self._workers(jobs), on_tick)
             if self._unanswered and not await client.network_works():
-                raise NetworkDownError(_outage(self._unanswered, client.has_reached_a_host))
+                urls = {row["normalized_url"] for row in self._unanswered}
+                raise NetworkDownError(_outage(self._unanswered, client.has_reached_a_host), urls)
         for result in self._held:
             self._deliver(result)
 

@@ -33,6 +33,8 @@ def vouch(root: str, named: Mapping[str, Sequence[str]], cited: Container[str], 
 
 def _require_vouchable(written: str, old: Row, is_cited: bool) -> None:
     url, _, flaw, _ = inspect_url(written)
+    if flaw == "private" and old:  # It has a record only if someone verified it under --allow-host.
+        flaw = ""
     if flaw or old.get("forbidden"):
         why = FLAWS[flaw] if flaw else "it leads to a forbidden address"
         is_private = flaw in ("", "private")

@@ -329,3 +329,12 @@ def test_identifiers_go_to_their_registry_and_a_fault_there_keeps_the_work(folde
     assert (url, row["status"], "failing" in row) == ("https://arxiv.org/abs/2101.00001", "valid", True)
     assert row["work"]["title"] == "On made-up pumps"
     assert "arxiv.org" not in web.lookups
+
+
+def test_a_dead_domain_that_is_due_alone_does_not_look_like_an_outage(docs, site):
+    docs.write({"c.md": citing(dead := "https://gone.example/")}).run("verify")
+    edit(docs, dead, checked_at=days_ago(8))
+    before, site.requests = docs.read(STORE), []
+    result = docs.run("verify")
+    assert (result.status, f"kept {dead} (still no answer" in result.words) == (0, True)
+    assert (docs.read(STORE), site.requests) == (before, [])

@@ -65,3 +65,9 @@ def test_a_missing_reason_or_a_mistyped_url_is_refused(vouched):
     assert "needs a reason" in vouched.run("accept", A).err
     assert "no document cites" in accept(vouched, B).err
     assert vouched.read(STORE) == before
+
+
+def test_a_private_host_can_be_vouched_for_once_it_was_verified_under_allow_host(folder, site):
+    site.default = Response(405)
+    folder.write({"a.md": citing(site.local())}).run("verify", "--allow-host", "127.0.0.1")
+    assert (accept(folder, site.local()).status, folder.run().status) == (0, 0)
