@@ -104,7 +104,8 @@ class Sites:
                 from citecheck.sites.unknown import Unmodelled
 
                 folder = joined(config.folder, _USUAL_FOLDERS.get(config.generator, ""))
-                site = Unmodelled(self._project, folder, "", str(error))
+                is_there = folder in self._project.snapshot.folders
+                site = Unmodelled(self._project, folder if is_there else config.folder, "", str(error))
             self._loaded[config] = site
         return self._loaded[config]
 

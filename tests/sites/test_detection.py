@@ -51,7 +51,12 @@ def test_bad_settings(folder, settings, message):
 
 @pytest.mark.parametrize(
     ("name", "content", "page"),
-    [("mkdocs.yml", "a: [", "docs/a.md"), ("hugo.toml", "=", "content/a.md"), ("book.toml", b"\0\1\0\0\2", "src/a.md")],
+    [
+        ("mkdocs.yml", "a: [", "docs/a.md"),
+        ("mkdocs.yml", "docs_dir: manual\na: [", "manual/a.md"),
+        ("hugo.toml", "=", "content/a.md"),
+        ("book.toml", b"\0\1\0\0\2", "src/a.md"),
+    ],
 )
 def test_an_unreadable_configuration_is_named(folder, name, content, page):
     (item,) = folder.write({name: content, page: "[a](../b/)\n"}).report("--no-gate")["unchecked"]
