@@ -69,6 +69,13 @@ def normal_name(name: str) -> str:
     return composed(redact_text(" ".join(name.split())).lower())
 
 
+def name_of(written: str, sort: str) -> str:
+    """The name inside `[#name]` or `|name|`."""
+    if sort in ("footnote", "citation", "substitution"):
+        written = written[1:-1].removeprefix("#" if sort == "footnote" else "")
+    return normal_name(written)
+
+
 def body_of(directive: str) -> Body:
     if directive in _PROSE:
         return "prose"

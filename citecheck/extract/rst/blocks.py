@@ -44,6 +44,8 @@ class Blocks:
         self._lines = Lines(markup.found.text)
         self.inline = Inline(markup, names)
         self._explicit = Explicit(self._lines, markup, names, self.inline, read_cells)
+        self.tables: list[list[Text]] = []  # The rows of each.
+        self.titles: list[tuple[Text, list[Text]]] = []  # Each with its underline, and its overline if it has one.
         self._title_styles: dict[str, int] = {}
 
     def read(self) -> None:
@@ -121,6 +123,7 @@ class Blocks:
         level = self._title_styles.setdefault(rule[0] * (1 + has_overline), len(self._title_styles) + 1)
         self._found.heading(title.start, shown, self._names.define(shown, "section"), level)
         self._names.titles.append(shown)
+        self.titles.append((title, [lines.content(other) for other in (number + 1, number - 1)[: 1 + has_overline]]))
         return number + 2
 
     def _paragraph(self, place: Place) -> int:
@@ -163,6 +166,7 @@ class Blocks:
                 borders += 1
                 if borders == 3 or lines.indents[number + 1] == BLANK:
                     break
+        self.tables.append(rows)
         self._read_cells(tables.grid_cells(rows) if is_grid else tables.simple_cells(rows))
         return self._hide(rows[0].start, place.number + len(rows))
 

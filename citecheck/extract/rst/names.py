@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
-from citecheck.extract.sphinx_markup import normal_name
+from citecheck.extract.sphinx_markup import name_of, normal_name
 
 # Letters that Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans(
@@ -70,13 +70,6 @@ class Names:
             if not is_defined:
                 missing.append(use)
         return missing
-
-
-def name_of(written: str, sort: str) -> str:
-    """The name inside `[#name]` or `|name|`."""
-    if sort in ("footnote", "citation", "substitution"):
-        written = written[1:-1].removeprefix("#" if sort == "footnote" else "")
-    return normal_name(written)
 
 
 def _pairing(use: Use) -> str:

@@ -26,20 +26,25 @@ def stitch(cells: Iterable[Cell]) -> Stitched:
     return joined
 
 
-def grid_cells(lines: Sequence[Text]) -> list[Cell]:
+def grid_spans(lines: Sequence[Text]) -> Iterator[tuple[Text, tuple[int, int], tuple[int, int]]]:
+    """Each line with each pair of neighbouring edges on it. An edge is an index and a column."""
     corners = {column for line in lines if "-+" in line.value for _, column, mark in _edges(line) if mark == "+"}
+    for line in lines:
+        for left, right in pairwise((index, column) for index, column, _ in _edges(line) if column in corners):
+            yield line, left, right
+
+
+def grid_cells(lines: Sequence[Text]) -> list[Cell]:
     cells: list[Cell] = []
     unfinished: dict[int, Cell] = {}  # By left edge.
-    for line in lines:
-        edges = [(index, column) for index, column, _ in _edges(line) if column in corners]
-        for (left, column), (right, _) in pairwise(edges):
-            content = line.value[left + 1 : right]
-            if line.value[left] == "+" and not content.strip("-="):
-                unfinished.pop(column, None)
-                continue
-            if column not in unfinished:
-                cells.append(unfinished.setdefault(column, []))
-            unfinished[column].append(Text(line.start + left + 1, content))
+    for line, (left, column), (right, _) in grid_spans(lines):
+        content = line.value[left + 1 : right]
+        if line.value[left] == "+" and not content.strip("-="):
+            unfinished.pop(column, None)
+            continue
+        if column not in unfinished:
+            cells.append(unfinished.setdefault(column, []))
+        unfinished[column].append(Text(line.start + left + 1, content))
     return cells
 
 
@@ -76,7 +81,7 @@ def _split_row(row: Sequence[Text], starts: Sequence[int]) -> list[Cell]:
     cells: list[Cell] = []
     reached = 0  # How many cells the line before had.
     for line in row:
-        columns = _columns(line.value)
+        columns = screen_columns(line.value)
         for cell in cells[:reached] if not line.value else ():
             cell.append(line)
         reached = bisect_left(starts, len(line.value) * 2)
@@ -94,11 +99,11 @@ def _rule_starts(rule: str) -> list[int]:
 
 
 def _edges(line: Text) -> list[tuple[int, int, str]]:
-    columns = _columns(line.value)
+    columns = screen_columns(line.value)
     return [(edge.start(), columns[edge.start()], edge[0]) for edge in _EDGE.finditer(line.value)]
 
 
-def _columns(line: str) -> Sequence[int]:
+def screen_columns(line: str) -> Sequence[int]:
     """The column on a screen at which each character stands."""
     if line.isascii():
         return range(len(line))
@@ -110,4 +115,4 @@ def _columns(line: str) -> Sequence[int]:
 
 
 def width(line: str) -> int:
-    return _columns(f"{line} ")[-1]
+    return screen_columns(f"{line} ")[-1]

@@ -1,8 +1,7 @@
 """References by name: labels, terms, roles, and the link targets that another file may define."""
 
 from citecheck.document import Reference
-from citecheck.extract.rst.names import name_of
-from citecheck.extract.sphinx_markup import normal_name
+from citecheck.extract.sphinx_markup import name_of, normal_name
 from citecheck.project import Project
 from citecheck.sites.base import Missing, Resolution, Target, Unknown
 from citecheck.sites.similar import similar

@@ -22,8 +22,15 @@ class Paths:
         self._config = config
         self._sources = sources
         self._catalog = catalog
+        self._pages: dict[tuple[str, str, str], Resolution] = {}
 
     def page(self, document: str, written: str, kind: str) -> Resolution:
+        key = (document, written, kind)
+        if key not in self._pages:
+            self._pages[key] = self._page(*key)
+        return self._pages[key]
+
+    def _page(self, document: str, written: str, kind: str) -> Resolution:
         sources, config = self._sources, self._config
         suffix = sources.suffix(written) if kind == "toctree" else ""  # Only there may the extension be written.
         stem = sources.stem(document, written[: len(written) - len(suffix)])

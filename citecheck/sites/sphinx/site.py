@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from citecheck.document import Reference
 from citecheck.extract.dialects import default_dialect, extension
 from citecheck.project import Project
-from citecheck.sites.base import OUTSIDE, Missing, Resolution, Site, Target, Unknown, split_link
+from citecheck.sites.base import OUTSIDE, TEMPLATE, Missing, Resolution, Site, Target, Unknown, split_link
 from citecheck.sites.paths import below
 from citecheck.sites.sphinx.catalog import Catalog
 from citecheck.sites.sphinx.config import Config
@@ -79,7 +79,7 @@ class Sphinx(Site):
             file = self._from_any_host(document, lambda host: self._paths.file(host, included, "include"))
             return resolve_excerpt(self.project, file.path, option, written) if isinstance(file, Target) else file
         if "{{" in written:
-            return Unknown("it holds a template expression")
+            return TEMPLATE
         is_borrowed = self._sources.inside(document) is None and not written.startswith("#")
         if is_borrowed and self._is_there(on_github := super().resolve(document, reference)):
             return on_github
@@ -170,4 +170,4 @@ class Sphinx(Site):
         if not (number and reference.note == "pep" and self._config.address.rstrip("/").endswith("//peps.python.org")):
             return None
         found = self._paths.page("", f"/pep-{int(number[1]):04}", "toctree")
-        return found._replace(fragment=number[2] or "") if isinstance(found, Target) else found
+        return found._replace(fragment=number[2]) if number[2] and isinstance(found, Target) else found

@@ -29,6 +29,7 @@ class Sources:
         self._included = _matcher(config.included or ["**"])
         self._excluded = _matcher(config.excluded)
         self._hosting = Hosting(project, ())
+        self._is_page: dict[str, bool] = {}
         # `sphinx-build -c` lets the configuration lie beside the sources, or below them.
         places = (self._snapshot.frame.join(config_folder, place) for place in (".", "source", "src", ".."))
         self.folder = next(
@@ -56,13 +57,12 @@ class Sources:
         return (self.inside(page) or page)[: -len(self.suffix(page)) or None]
 
     def is_page(self, path: str) -> bool:
-        inside = self.inside(path)
-        return bool(
-            inside
-            and self.suffix(path)
-            and self._included.match(inside.lower())
-            and not self._excluded.match(inside.lower())
-        )
+        if path not in self._is_page:
+            inside = (self.inside(path) or "").lower()
+            self._is_page[path] = bool(
+                self.suffix(inside) and self._included.match(inside) and not self._excluded.match(inside)
+            )
+        return self._is_page[path]
 
     def page(self, stem: str) -> str | None:
         """The file that makes the page, given its path without the extension. It may be excluded."""
@@ -97,8 +97,8 @@ class Sources:
 
     @cached_property
     def borrowed(self) -> set[str | None]:
-        """The files that pages include. This must not extract the pages, which is done later and in parallel."""
-        paths = set()
+        """The files that pages include or are links to. Pages are extracted later, in parallel, so not here."""
+        paths: set[str | None] = {self._snapshot.find(page).path for page in self.pages}
         for page in self.pages:
             with suppress(UnreadableError):
                 names = self._project.cache.memo(
@@ -115,7 +115,7 @@ def _matcher(patterns: Sequence[str]) -> re.Pattern[str]:
     """Sphinx's globs, in which only `**` crosses a slash. A folder stands for all that is in it."""
     expressions = []
     for pattern in patterns:
-        if pattern.count("*") <= 6:  # More could take exponential time, and nobody needs them.
+        if len(re.findall(r"\*+", pattern)) <= 3:  # Each one more multiplies the time that a match may take.
             parts = re.split(r"(\*+|\?|\[[^\]]+\])", pattern.lower().removeprefix("./").rstrip("/"))
             expressions.append("".join(map(_translate, parts)))
     return re.compile(f"(?:{'|'.join(expressions) or '(?!)'})(?:/|\\Z)")
