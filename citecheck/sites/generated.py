@@ -18,6 +18,7 @@ from citecheck.text import composed
 
 NEIGHBOUR = Unknown("it leads to a neighbouring site; `remap` can say where that site's files are")
 _LINES = re.compile(r"L\d")
+_MAX_NAMESAKES = 200
 _BARE_HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|io|dev|edu|gov)(?:/|$)")
 
 
@@ -96,9 +97,11 @@ class GeneratedSite(IncludingSite):
             return OUTSIDE
         return (not self.snapshot.is_file(path) and self.explain_unwritten(path)) or Target(path)
 
-    def no_page(self, route: str) -> Missing:
+    def _no_page(self, document: str, route: str) -> Missing:
         folder, _, name = page_key(route).rpartition("/")
-        near = self._by_last_name.get(name.lower()) or self._by_last_name.get(name.lower().partition(".")[0])
+        namesakes = self._by_last_name.get(name.lower()) or self._by_last_name.get(name.lower().partition(".")[0], [])
+        here = self.route_of(document)
+        near = max(namesakes[:_MAX_NAMESAKES], key=lambda key: len(posixpath.commonprefix([key, here])), default=None)
         near = near or similar(self.project.cache, page_key(route), self._by_folder.get(folder, ()))
         hint = "Correct the link. If another site serves it, say so under `remap`."
         return Missing(
@@ -133,7 +136,7 @@ class GeneratedSite(IncludingSite):
         if beside is not None and not is_absolute and (is_file or _BARE_HOST.match(path)):
             return Target(beside, fragment)
         likely = None if is_absolute else self.likely_source(document, path)
-        return Target(likely, fragment) if likely else self.no_page(route or "")
+        return Target(likely, fragment) if likely else self._no_page(document, route or "")
 
     def _why_unknown(self, document: str, route: str | None, beside: str | None) -> Unknown | None:
         if route is None:
@@ -171,8 +174,11 @@ class GeneratedSite(IncludingSite):
             return False  # The check reports that.
 
     @cached_property
-    def _by_last_name(self) -> dict[str, str]:
-        return {key.rpartition("/")[2].lower(): key for key in sorted(self.routes, key=len, reverse=True)}
+    def _by_last_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for key in sorted(self.routes, key=len):
+            found.setdefault(key.rpartition("/")[2].lower(), []).append(key)
+        return found
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:

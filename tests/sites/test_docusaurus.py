@@ -41,9 +41,9 @@ def test_routes(site):
     expect(site, "docs/intro.md", expected | {"./setup#quick-start": "missing-anchor"})
 
 
-def test_a_missing_route_suggests_its_namesake(site):
-    site.write({"docs/a.md": "[a](/docs/old/setup)\n"})
-    assert site.report("--no-gate")["findings"][0]["hint"] == "Did you mean /base/docs/setup?"
+def test_a_missing_route_suggests_its_nearest_namesake(site):
+    site.write({"docs/v2/a.md": "[a](/docs/old/setup)\n", "docs/v2/setup.md": ""})
+    assert site.report("--no-gate")["findings"][0]["hint"] == "Did you mean /base/docs/v2/setup?"
 
 
 def test_versions_instances_and_translations(folder):
