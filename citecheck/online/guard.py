@@ -8,7 +8,6 @@ from concurrent.futures import Future
 from contextlib import suppress
 from ipaddress import ip_address
 from itertools import zip_longest
-from typing import Any
 
 import httpcore
 
@@ -38,8 +37,8 @@ async def look_up(name: str) -> list[str]:
     return await asyncio.wrap_future(found)
 
 
-class Guard(httpcore.AsyncNetworkBackend):
-    """httpcore is given the name, so the Host header, SNI and the certificate check all use it."""
+class Guard:
+    """Only this sees addresses. The Host header, SNI and the certificate check all use the name."""
 
     def __init__(self, allowed: AllowedHosts, connect_seconds: float) -> None:
         self._allowed = allowed
@@ -48,7 +47,7 @@ class Guard(httpcore.AsyncNetworkBackend):
         self._left_to_proxy: set[str] = set()
         self.reached: dict[tuple[str, int], None] = {}  # Hosts that took a connection, in order.
 
-    async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.AsyncNetworkStream:
+    async def connect_tcp(self, host: str, port: int) -> httpcore.AsyncNetworkStream:
         try:
             async with asyncio.timeout(self._connect_seconds):
                 stream = await _first_to_connect(await self._vetted(host), port)

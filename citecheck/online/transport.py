@@ -5,7 +5,7 @@ import ssl
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property
 from ipaddress import ip_address, ip_network
 from urllib import request as urllib_request
 
@@ -16,6 +16,7 @@ from citecheck.errors import CitecheckError
 from citecheck.online.guard import Guard
 
 _CA_FILE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE")
+_KEEP_ALIVE_SECONDS = 4
 _IDLE_POOLS = 24  # macOS gives a process only 256 file descriptors.
 
 Origin = tuple[str, str]  # Scheme, and host with port.
@@ -38,7 +39,7 @@ class Transports:
     @asynccontextmanager
     async def to(self, origin: Origin, proxy: str | None) -> AsyncIterator[httpx.AsyncBaseTransport]:
         if origin not in self._open:
-            tls = self._tls if proxy or origin[0] == "https" else None
+            tls = self._tls if origin[0] == "https" else None
             self._open[origin] = self._proxied(proxy) if proxy else _GuardedTransport(self._guard, tls)
         self._idle.pop(origin, None)
         self._users[origin] += 1
@@ -89,15 +90,16 @@ class _GuardedTransport(httpx.AsyncBaseTransport):
     """The connections to one origin. The throttle keeps them few, so httpcore's costlier pool is not needed."""
 
     def __init__(self, guard: Guard, tls: ssl.SSLContext | None) -> None:
-        self._new = partial(httpcore.AsyncHTTPConnection, ssl_context=tls, keepalive_expiry=4, network_backend=guard)
-        self._spare: list[httpcore.AsyncHTTPConnection] = []
+        self._guard = guard
+        self._tls = tls
+        self._spare: list[httpcore.AsyncHTTP11Connection] = []
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
         while self._spare and self._spare[-1].has_expired():
             await self._spare.pop().aclose()
-        connection = self._spare.pop() if self._spare else self._new(target.origin)
+        connection = self._spare.pop() if self._spare else await self._connect(target.origin)
         answer = await connection.handle_async_request(httpcore.Request("GET", target, headers=request.headers.raw))
         return httpx.Response(answer.status, headers=answer.headers, stream=_Body(answer, connection, self._spare))
 
@@ -105,13 +107,20 @@ class _GuardedTransport(httpx.AsyncBaseTransport):
         while self._spare:
             await self._spare.pop().aclose()
 
+    async def _connect(self, origin: httpcore.Origin) -> httpcore.AsyncHTTP11Connection:
+        name = origin.host.decode("ascii")
+        stream = await self._guard.connect_tcp(name, origin.port)
+        if self._tls:
+            stream = await stream.start_tls(self._tls, name)
+        return httpcore.AsyncHTTP11Connection(origin, stream, _KEEP_ALIVE_SECONDS)
+
 
 class _Body(httpx.AsyncByteStream):
     def __init__(
         self,
         answer: httpcore.Response,
-        connection: httpcore.AsyncHTTPConnection,
-        spare: list[httpcore.AsyncHTTPConnection],
+        connection: httpcore.AsyncHTTP11Connection,
+        spare: list[httpcore.AsyncHTTP11Connection],
     ) -> None:
         self._answer, self._connection, self._spare = answer, connection, spare
 
