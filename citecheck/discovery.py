@@ -18,10 +18,11 @@ _NOT_OURS = re.compile(
     r"|\.ipynb_checkpoints|\.citecheck)/"
     r"|(?:.*/)?citations/(?:validated-citations\.md|(?:extracted|normalized)-urls\.txt)\Z"
 )
-# Files that have a document's extension but are plainly something else: lists, licences, templates and test data.
+# Files that have a document's extension but are plainly something else: lists, licences, logs, templates, test data.
 _NOT_PROSE = {
     "plain": (
         r"/(?:[^/]*(?:requirements|constraints)[^/]*|cmake(?:lists|cache)|robots|ads|runtime|apt|conanfile|version"
+        r"|(?:[^/]*[-_.])?(?:output|stdout|stderr|expected|log)"
         r"|(?:[^/]*[-_.])?(?:licen[cs]es?|copying|copyright|notices?|thirdpartynotices|ofl)(?:[-_.][^/]*)?)\.txt\Z"
         r"|/(?:requirements|constraints|licen[cs]es?|templates?|_templates|_sources|data|\.[^/]+|[^/]+\.(?:egg|dist)-info"
         r"|tests?|test[-_]?data|fixtures?|corpus|__snapshots__|__tests__)/"

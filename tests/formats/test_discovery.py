@@ -5,6 +5,7 @@ DOCUMENTS = [
     *("docs/licensing.txt", "manual/index.txt", "manual/templates/constraints.txt"),
 ]
 NOT_DOCUMENTS = [
+    *("listing/output.txt", "build-log.txt"),
     *("requirements.txt", "dev-requirements.txt", "requirements/test.txt", "src/CMakeLists.txt", "LICENSE.txt"),
     *(
         "LICENSE-MIT.txt",
