@@ -102,7 +102,7 @@ def _spell(cited: Cited, path: str) -> str | None:
         return by_tail and quote_path(by_tail)
     # A site may route links its own way, so keep only a spelling that it takes to the new file.
     stem = posixpath.splitext(relative)[0] + posixpath.splitext(written)[1]
-    for option in (by_tail, f"/{path}") if is_absolute else (relative, stem):
+    for option in (by_tail, f"/{path}") if is_absolute else (stem, relative):
         if option:
             found = cited.site.resolve(cited.document, cited.place._replace(target=quote_path(option)))
             if isinstance(found, Target) and found.path == path:
