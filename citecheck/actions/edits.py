@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 
 from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.extract.dialects import default_dialect
 from citecheck.model import Edit
 from citecheck.project import Project
 from citecheck.repo.files import read_file, write_atomically
 from citecheck.repo.snapshot import blob_id
-from citecheck.text import sniff
+from citecheck.text import decode, sniff
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
@@ -29,6 +30,16 @@ def edited(data: bytes, edits: Iterable[Edit]) -> bytes:
     return mark + "".join([*pieces, text[kept:]]).encode(encoding, "surrogateescape")
 
 
+def with_layout(path: str, data: bytes, edits: Iterable[Edit]) -> list[Edit]:
+    """The edits, and those that keep the document valid: in reStructuredText, a table's columns must line up."""
+    edits = list(edits)
+    if default_dialect(path) != "rst":
+        return edits
+    from citecheck.extract.rst.layout import realignment
+
+    return edits + realignment(decode(data), edits)
+
+
 def is_as_checked(project: Project, path: str) -> bool:
     """Whether the file on disk is the one that the findings were made for."""
     try:
@@ -46,7 +57,8 @@ def edit_document(project: Project, path: str, edits: Iterable[Edit]) -> None:
     if not is_as_checked(project, path):
         raise CitecheckError(f"{path} changed while citecheck was running, so it was left alone. Run it again.")
     location = project.snapshot.disk_path(path)
-    write_atomically(location, edited(read_file(location), edits))
+    data = read_file(location)
+    write_atomically(location, edited(data, with_layout(path, data, edits)))
 
 
 def _as_windows_1252(text: str) -> str:

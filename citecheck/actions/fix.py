@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from citecheck.actions.edits import edit_document, edited, is_as_checked
+from citecheck.actions.edits import edit_document, edited, is_as_checked, with_layout
 from citecheck.actions.pins import Pinning, new_pins, store_pins
 from citecheck.checks.outcome import LocalOutcome
 from citecheck.model import Edit, Finding
@@ -46,7 +46,8 @@ def preview_fixes(project: Project, findings: Iterable[Finding]) -> list[str]:
     lines: list[str] = []
     for path, edits in _edits_by_document(findings).items():
         data = project.snapshot.read(path)
-        old, new = (redact_text(decode_exactly(version)).split("\n") for version in (data, edited(data, edits)))
+        after = edited(data, with_layout(path, data, edits))
+        old, new = (redact_text(decode_exactly(version)).split("\n") for version in (data, after))
         old, new = (version[:-1] if not version[-1] else [*version[:-1], f"{version[-1]}\n"] for version in (old, new))
         for line in unified_diff(old, new, f"a/{path}", f"b/{path}", lineterm=""):
             lines += [line[:-1], "\\ No newline at end of file"] if line.endswith("\n") else [line]

@@ -6,7 +6,7 @@ from citecheck.extract.work_notes import FILE, ROLE
 from citecheck.model import Unchecked, finding_at
 from citecheck.project import Project
 from citecheck.sites.base import Missing, Unknown
-from citecheck.sources.suggest import similar
+from citecheck.sites.similar import similar
 from citecheck.works.library import Library, Shelf
 
 _MOST_SUGGESTIONS = 100  # Each searches the whole bibliography.

@@ -8,9 +8,11 @@ from citecheck.document import Reference
 from citecheck.errors import NotFetchedError, UnreadableError
 from citecheck.project import Project
 from citecheck.sites.base import OUTSIDE, Missing, Unknown
+from citecheck.sites.similar import similar
 from citecheck.sources.cited import Cited, Spot
 from citecheck.sources.sections import find_heading
-from citecheck.sources.suggest import PathSuggester, relative_link, similar
+from citecheck.sources.spellings import spell_for_site
+from citecheck.sources.suggest import PathSuggester, relative_link
 from citecheck.text import plural, shell_word
 
 _BARE_HOST = re.compile(r"(?:www\.[\w-]+\.\w+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov))(?:/|$)")
@@ -50,7 +52,6 @@ class Targets:
 
     def _missing_file(self, cited: Cited, path: str) -> Missing:
         message, hint = f"{path} does not exist.", "Correct the path, or remove the citation."
-        document = cited.document
         written = cited.written if isinstance(cited.place, Reference) and cited.is_link else ""
         if (cause := self._snapshot.why_absent(path)) == "ignored":
             message = f"{path} is on this disk but git ignores it, so no clone has it."
@@ -60,18 +61,19 @@ class Targets:
             hint = f"Run `git add {shell_word(path)}`, or remove the citation."
         elif other := self._suggester.other_case(path):
             message = f"{path} does not exist, though {other} does. Letter case matters."
-            hint = f"Write {self._spelling(document, written, other)}"
+            hint = f"Write {self._spelling(cited, written, other)}"
         elif _BARE_HOST.match(written):
             message = f"{written} has no scheme, so it is read as a path, and there is no such file."
             hint = f"Write https://{written}"
         elif near := self._suggester.near(path):
-            hint = f"Did you mean {' or '.join(self._spelling(document, written, other) for other in near)}?"
+            hint = f"Did you mean {' or '.join(self._spelling(cited, written, other) for other in near)}?"
         return Missing("missing-file", message, hint)
 
-    def _spelling(self, document: str, written: str, path: str) -> str:
+    def _spelling(self, cited: Cited, written: str, path: str) -> str:
         if not written:
             return path
-        return quote(f"/{path}" if written.startswith("/") else relative_link(document, path), errors="replace")
+        plain = quote(f"/{path}" if written.startswith("/") else relative_link(cited.document, path), errors="replace")
+        return spell_for_site(cited, written.partition("#")[0].partition("?")[0], path) or plain
 
     def _part_problem(self, cited: Cited, path: str) -> Missing | Unknown | None:
         site, (kind, name, first, last) = cited.site, cited.selector

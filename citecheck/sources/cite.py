@@ -10,12 +10,13 @@ from citecheck.errors import CitecheckError, UnreadableError
 from citecheck.extract.dialects import has_anchors
 from citecheck.project import Project
 from citecheck.sites.detect import Sites
+from citecheck.sites.similar import similar
 from citecheck.sources import styles
 from citecheck.sources.cited import Spot
 from citecheck.sources.paths import shortest_name
 from citecheck.sources.sections import find_heading, span_of
 from citecheck.sources.selectors import Selector, lines_at
-from citecheck.sources.suggest import relative_link, similar
+from citecheck.sources.suggest import relative_link
 from citecheck.text import plural
 
 

@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from citecheck.document import Reference
 from citecheck.extract.surroundings import Surroundings
 from citecheck.model import Edit, Fix
-from citecheck.sites.base import Target
 from citecheck.sources.cited import Cited, Spot
 from citecheck.sources.paths import fit_mention, shortest_name
 from citecheck.sources.selectors import Selector, split_place
+from citecheck.sources.spellings import spell_for_site
 from citecheck.sources.styles import escape, quote_path
 from citecheck.sources.suggest import relative_link
 
@@ -100,14 +100,7 @@ def _spell(cited: Cited, path: str) -> str | None:
         )
     if not isinstance(cited.place, Reference) or cited.is_local_path or written[:5].lower() == "file:":
         return by_tail and quote_path(by_tail)
-    # A site may route links its own way, so keep only a spelling that it takes to the new file.
-    stem = posixpath.splitext(relative)[0] + posixpath.splitext(written)[1]
-    for option in (by_tail, f"/{path}") if is_absolute else (stem, relative):
-        if option:
-            found = cited.site.resolve(cited.document, cited.place._replace(target=quote_path(option)))
-            if isinstance(found, Target) and found.path == path:
-                return quote_path(option)
-    return None
+    return spell_for_site(cited, written, path)
 
 
 def _link_texts(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:

@@ -1,27 +1,9 @@
 """Near matches for a path or an anchor that is not there."""
 
 import posixpath
-from collections.abc import Collection
 
-from citecheck.cache import Cache
 from citecheck.project import Project
-
-_MAX_CHOICES = 5000  # Beyond this, a search for each broken link would make the run quadratic.
-
-
-def similar(cache: Cache, word: str, choices: Collection[str]) -> str | None:
-    if not choices or len(choices) > _MAX_CHOICES or len(word) > 300:
-        return None
-    ordered = sorted(choices)
-
-    def search() -> str | None:
-        from rapidfuzz import fuzz, process
-
-        best = process.extractOne(word, ordered, scorer=fuzz.ratio, processor=str.lower, score_cutoff=70)
-        return best and best[0]
-
-    found: str | None = cache.memo(("similar", word, *ordered), search)
-    return found
+from citecheck.sites.similar import MAX_CHOICES, similar
 
 
 class PathSuggester:
@@ -38,11 +20,11 @@ class PathSuggester:
         """Files of the same name elsewhere, nearest first, or else a similar name in the same folder."""
         self._index()
         folder, _, name = path.rpartition("/")
-        if namesakes := self._project.snapshot.by_name.get(name, [])[:_MAX_CHOICES]:
+        if namesakes := self._project.snapshot.by_name.get(name, [])[:MAX_CHOICES]:
             return sorted(namesakes, key=lambda other: -_shared_ends(path, other))[:3]
         siblings = self._by_folder.get(folder, [])
         stem, suffix = posixpath.splitext(name)
-        parts = [posixpath.splitext(other) for other in siblings[:_MAX_CHOICES]]
+        parts = [posixpath.splitext(other) for other in siblings[:MAX_CHOICES]]
         best = next((f"{stem}{other[1]}" for other in parts if other[0] == stem), None)
         # A shared extension would make any two short names look alike.
         if not best and (
