@@ -8,7 +8,7 @@ from citecheck.gate import MAX_INVALID_RATE, MIN_VALIDATED_RATE
 from citecheck.repo.patterns import Patterns
 from citecheck.rules import Severity
 
-Level = Severity | Literal["off"]
+Level = Literal[Severity, "off"]
 Tier = Literal["basic", "standard", "thorough"]
 Style = Literal["link", "inline", "footnote", "markdown"]
 Tracked = Literal["lines", "sections", "files"]

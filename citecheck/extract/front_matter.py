@@ -4,7 +4,9 @@ import re
 from typing import Any
 
 _OPENING = re.compile(r"(---|\+\+\+)[ \t]*\n")
-_FIRST_ENTRY = re.compile(r"""(?:[ \t]*+(?:\#.*+)?\n)*+(?:---|\+\+\+|[ \t]*+[\w"'$\[{][^\n:=]*+[:=\]]|\{)""")
+_FIRST_ENTRY = re.compile(
+    r"""(?:[ \t]*+(?:\#.*+)?\n)*+(?:---|\+\+\+|[ \t]*+[\w"'$\[{][^\n:=]*+(?::\s|=|:\w+:\s|(?<=\])\n)|\{)"""
+)
 _CLOSING = {"---": re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)"), "+++": re.compile(r"\n\+\+\+[ \t]*(?:\n|\Z)")}
 
 

@@ -54,4 +54,5 @@ def misplaced(claims: Sequence[str], path: str, lines: Sequence[str], start: int
 def _pattern(claim: str) -> re.Pattern[str]:
     if name := _NAME.fullmatch(claim):
         return re.compile(rf"(?<![\w$]){re.escape(name[1])}(?![\w$])")
-    return re.compile(r"\s+".join(map(re.escape, claim.strip('"*').split())) or "(?!)")
+    words = r"\s+".join(map(re.escape, claim.strip('"*').split()))
+    return re.compile(words + r"(?:(?<!\w)|(?!\w))" if words else "(?!)")  # It does not end in mid-word.

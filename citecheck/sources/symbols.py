@@ -14,6 +14,7 @@ _CLOSER = re.compile(r"\s*(?:[})\]{]|end\b|fi\b|done\b|esac\b|where\b|#\s*(?:if|
 _PREFACE = re.compile(r"\s*(?://|/[*-]|\*|#(?!\s*(?:include|define))|--|@|;)|.*(?:\*/|-/)\Z")
 _DEFINING_WORD = r"(?:class|const|def|define|enum|fn|fun|func|function|interface|lemma|struct|theorem|trait|type)"
 _PROSE_TOKEN = re.compile(r"Token\.(?:Comment(?!\.Preproc)|Literal\.String\.Doc)")
+_NEARBY = 12  # Lines. The whole of a long function would bear out almost any claim.
 _LARGEST_LEXED = 2_000_000  # Characters. Pygments reads about a megabyte a second.
 
 
@@ -40,13 +41,17 @@ def find_symbol(path: str, lines: Sequence[str], symbol: str) -> tuple[int, int]
 
 
 def surrounding(path: str, lines: Sequence[str], start: int, end: int) -> list[str]:
-    """The definition around some lines, and the first line of each definition around that."""
+    """The nearby part of the definition around some lines, and the name or first line of each one around them."""
     definitions = _python_definitions(path, lines)
     if definitions is None:
         return _surrounding_by_indentation(lines, start, end)
     around = [found for found in definitions if found.start <= start < found.end]
     inner = max(around, key=lambda found: found.start, default=Definition((), start, end))
-    return [*inner.names, *lines[inner.start : max(inner.end, end)]]
+    return [*inner.names, *_nearby(lines, start, end, inner.start, inner.end)]
+
+
+def _nearby(lines: Sequence[str], start: int, end: int, first: int, last: int) -> Sequence[str]:
+    return lines[min(start, max(first, start - _NEARBY)) : max(end, min(last, end + _NEARBY))]
 
 
 def _may_inherit(owner: Definition, definitions: Sequence[Definition], name: str) -> bool:
@@ -147,7 +152,7 @@ def _surrounding_by_indentation(lines: Sequence[str], start: int, end: int) -> l
     last = _block_end(lines, first)
     while first and _PREFACE.match(lines[first - 1]):
         first -= 1
-    return [*(lines[index] for index in headers), *lines[min(first, start) : max(last, end)]]
+    return [*(lines[index] for index in headers), *_nearby(lines, start, end, first, last)]
 
 
 def _block_end(lines: Sequence[str], header: int) -> int:

@@ -9,9 +9,9 @@ import pytest
 
 from citecheck.online import ledger
 from citecheck.online.client import Client
+from tests.hooking import install_pre_commit, try_commit
 from tests.online.helpers import STORE, citing, statuses, stored
 from tests.online.server import Response, page, redirect
-from tests.test_hooks import install_pre_commit, try_commit
 from tests.works.registries import Registries, paper
 
 A, B, C = (f"https://docs.example/{name}" for name in "abc")

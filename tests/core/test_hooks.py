@@ -1,36 +1,14 @@
 """Real commits, through pre-commit and through the plain git hook."""
 
-import shutil
-
 import pytest
-import yaml
 
+from tests.hooking import install_plain, install_pre_commit, try_commit
 from tests.support import CHECKOUT, Repo
 
 START = {
     "README.md": "See the [guide](docs/guide.md#setup) and https://example.com/a.\n",
     "docs/guide.md": "# Guide\n\n## Setup\n",
 }
-
-
-def manifest_hook(hook_id):
-    hooks = yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_text())
-    return next(hook for hook in hooks if hook["id"] == hook_id)
-
-
-def install_pre_commit(repo, *hook_ids):
-    """The manifest's own entries, run from this environment so that nothing need be installed."""
-    hooks = [manifest_hook(hook_id) | {"language": "system"} for hook_id in hook_ids]
-    repo.commit({".pre-commit-config.yaml": yaml.safe_dump({"repos": [{"repo": "local", "hooks": hooks}]})})
-    assert repo.call("pre-commit", "install").status == 0
-
-
-def install_plain(repo):
-    shutil.copytree(CHECKOUT / "hooks", repo.path / ".git/hooks", dirs_exist_ok=True)
-
-
-def try_commit(repo, *options):
-    return repo.call("git", "commit", "-m", "Change", *options)
 
 
 @pytest.fixture(params=["pre-commit", "plain"])
