@@ -9,7 +9,8 @@ from importlib import metadata
 import yaml
 
 from citecheck.adopt.files import edit_text, ending_in_newline
-from citecheck.errors import CitecheckError
+from citecheck.errors import CitecheckError, UnreadableError
+from citecheck.repo.files import read_file
 from citecheck.repo.git import Git
 from citecheck.urls.redact import redact_url
 
@@ -68,6 +69,14 @@ def add_pre_commit_entry(top: str, folder: str) -> bool:
 
 def hook_path(git: Git) -> str:
     return os.path.join(git.top, git.text("rev-parse", "--git-path", "hooks/pre-commit").rstrip("\n"))
+
+
+def runs_pre_commit(git: Git) -> bool:
+    """Whether `pre-commit install`, or prek's, has been run here."""
+    try:
+        return PRE_COMMIT_CONFIG.encode() in (script := read_file(hook_path(git), follow=True)) or b"prek" in script
+    except UnreadableError:
+        return False
 
 
 def install_plain_hook(git: Git, folder: str) -> bool:

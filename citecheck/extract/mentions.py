@@ -26,7 +26,9 @@ _NEW_BLOCK = re.compile(r"\n[ \t>]*+(?:\n|\||[-*+] |\d+[.)] |#)")
 _FILE_IN_CODE = re.compile(r"`([\w./-]{1,200}\.[A-Za-z]\w{0,11})`")
 _LINKED_FILE = re.compile(r"\]\(<?([^\s():#?]+)>?\)\Z")
 _LINK_WITH_LINES = re.compile(r"\]\(<?([^\s()#?]*?)(?:#L|:)\d[\dL-]*>?\)\Z")
-_BRACKETED = re.compile(r"\[([\w./@+-][\w./@+\\ #()&'!=~$%-]{0,250}+)(?:,\s++§ ?((?:[^\[\]\\]|\\.){1,300}+))?\](?![(\[:])")
+_BRACKETED = re.compile(
+    r"\[([\w./@+-][\w./@+\\ #()&'!=~$%-]{0,250}+)(?:,\s++§ ?((?:[^\[\]\\]|\\.){1,300}+))?\](?![(\[:])"
+)
 _FOOTNOTE = re.compile(r"\[\^[\w-]{1,64}\]: +(/[^\n:`]{1,500}?)(::[\w.:$]+|:\d+(?:-\d+)?)?[ \t]*$", re.MULTILINE)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _REACH = 600  # How far a path carries forward to a bare `:18`.

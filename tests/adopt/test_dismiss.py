@@ -54,7 +54,11 @@ def test_a_dismissal_that_could_not_be_judged_is_not_called_unused(repo):
 
 
 def test_no_dismissal_gets_a_url_past_the_gate(repo):
-    result = start(repo, "https://example.com/dead\n").record({"https://example.com/dead": "invalid"}).run("dismiss", "--all")
+    result = (
+        start(repo, "https://example.com/dead\n")
+        .record({"https://example.com/dead": "invalid"})
+        .run("dismiss", "--all")
+    )
     assert (result.status, repo.run().status) == (1, 1)
     assert "ignore-urls" in result.words
 

@@ -17,7 +17,11 @@ def test_without_a_terminal_it_names_the_batch_commands(repo):
 
 
 def test_the_stale_card_and_reverifying(repo):
-    start(repo, "[v](docs/manual.md#L5)\n", **{"citecheck.toml": "gate = false", "docs/manual.md": "---\ntitle: The manual\n---\n\nOld words.\n"})
+    start(
+        repo,
+        "[v](docs/manual.md#L5)\n",
+        **{"citecheck.toml": "gate = false", "docs/manual.md": "---\ntitle: The manual\n---\n\nOld words.\n"},
+    )
     repo.commit({"docs/manual.md": repo.read("docs/manual.md").replace("Old", "New")}, "Reword")
     status, shown = review(repo, "r")
     assert "⚠️ Source may have changed Title: The manual Path: docs/manual.md Line: 5 Indexed: 2" in shown

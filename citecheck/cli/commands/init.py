@@ -50,28 +50,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with open_project() as project:
         settings = SettingsFile(project)
-        written = [settings.name, *_set_up(project, settings, arguments.hook)]
+        _set_up_files(project, settings)
+        about_hook = _set_up_hook(project, arguments.hook)
+        written = [settings.name, ".gitattributes", project.snapshot.frame.from_top(hooks.PRE_COMMIT_CONFIG)]
         has_documents = bool(find_documents(project)[0])
     if not has_documents:
         say("There are no documents yet, and the hook refuses a commit until there is one. Add a README.md.")
         return 1
     _settle_gate(settings, arguments)
     _settle_findings(arguments)
-    return _conclude(written, arguments.hook)
+    return _conclude(written, about_hook)
 
 
-def _set_up(project: Project, settings: SettingsFile, hook: str) -> list[str]:
-    """Returns the other files that belong in the next commit."""
-    git, folder = project.snapshot.git, project.snapshot.frame.prefix.rstrip("/")
+def _set_up_files(project: Project, settings: SettingsFile) -> None:
+    git = project.snapshot.git
     if git and (address := survey.web_address(git)) and settings.set_default("repository", address):
         say(f"Wrote repository = {address} to {settings.name}.")
     if settings.ignore_urls([survey.LOCALHOST]):
         say(f"Listed {survey.LOCALHOST} under ignore-urls in {settings.name}.")
-    if git is None:
-        say("This is no git repository, so no hook was set up.")
-        return []
-    if merge_stores_by_union(project.root):
+    if git and merge_stores_by_union(project.root):
         say("Wrote merge=union for the stores to .gitattributes, so that branches never conflict in them.")
+
+
+def _set_up_hook(project: Project, hook: str) -> str:
+    """Returns what is left for the user to do about it."""
+    git, folder = project.snapshot.git, project.snapshot.frame.prefix.rstrip("/")
+    if git is None or hook == "none":
+        return "" if git else "This is no git repository, so no hook was set up."
     try:
         if hook == "git" and hooks.install_plain_hook(git, folder):
             say(f"Installed {os.path.relpath(hooks.hook_path(git))}.")
@@ -79,7 +84,10 @@ def _set_up(project: Project, settings: SettingsFile, hook: str) -> list[str]:
             say(f"Added the hook to {hooks.PRE_COMMIT_CONFIG}.")
     except CitecheckError as error:
         complain(str(error))
-    return [".gitattributes", project.snapshot.frame.from_top(hooks.PRE_COMMIT_CONFIG)][: 1 + (hook == "pre-commit")]
+        return "The hook is not set up: see the message above."
+    if hook == "git" or hooks.runs_pre_commit(git):
+        return ""
+    return "Then `pre-commit install` switches the hook on. Without pre-commit, run `citecheck init --hook git`."
 
 
 def _settle_gate(settings: SettingsFile, arguments: argparse.Namespace) -> None:
@@ -137,10 +145,9 @@ def _settle_findings(arguments: argparse.Namespace) -> None:
             say(f"Dismissed {plural(len(findings), 'finding')}. `citecheck review --dismissed` works through them.")
 
 
-def _conclude(written: list[str], hook: str) -> int:
+def _conclude(written: list[str], about_hook: str) -> int:
     with open_project() as project:
         report, git = run_check(project, Options()), project.snapshot.git
-        needs_install = git is not None and hook == "pre-commit" and not os.path.exists(hooks.hook_path(git))
     say("", closing_line(report))
     if not report.passed:
         say("The next commit would be refused. `citecheck` says why, and `citecheck init --yes` sets it aside.")
@@ -148,8 +155,8 @@ def _conclude(written: list[str], hook: str) -> int:
     paths = [os.path.join(report.root, name) for name in (*written, STORE_FOLDER)]
     words = " ".join(shell_word(os.path.relpath(path)) for path in paths if os.path.exists(path))
     say(f"The next commit will pass. Next: `git add {words}`" if git else "The check passes.")
-    if needs_install:
-        say("Then run `pre-commit install` to switch the hook on. Without pre-commit: `citecheck init --hook git`")
+    if about_hook:
+        say(about_hook)
     return 0
 
 
