@@ -112,9 +112,11 @@ def test_a_forbidden_network_still_leaves_a_way_to_pass(repo, monkeypatch):
 
 def test_it_keeps_what_people_wrote_and_can_be_run_twice(repo):
     theirs = {
-        "pyproject.toml": '# Ours\r\n[tool.citecheck]\r\nignore-urls = [ "https://a.example.io/*" ]  # why\r\n\r\n[tool.x]\r\ny=1\r\n',
+        "pyproject.toml": '# Ours\r\n[tool.citecheck]\r\nignore-urls = [ "https://a.example.io/*" ]  # why\r\n'
+        "\r\n[tool.x]\r\ny=1\r\n",
         ".gitattributes": "*.png binary",
-        HOOKS: "# Hooks\nrepos:\n-   repo: meta  # theirs\n    hooks:\n    -   id: identity\n\n# About ci\nci:\n    skip: []\n",
+        HOOKS: "# Hooks\nrepos:\n-   repo: meta  # theirs\n    hooks:\n    -   id: identity\n"
+        "\n# About ci\nci:\n    skip: []\n",
     }
     start(repo, f"[x](gone.md) {UNRECORDED}", **theirs).run("init", "--yes")
     once = files(repo)

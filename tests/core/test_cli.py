@@ -148,7 +148,8 @@ def test_json_keys(folder):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["nope.md"], "no such file"), (["src"], "No documents"), (["--staged"], "needs git"), (["--no-gat"], "unrecognized"),
+    [(["nope.md"], "no such file"), (["src"], "No documents"), (["--staged"], "needs git"),
+     (["--no-gat"], "unrecognized"),
      (["explain", "missing-ancor"], "Did you mean missing-anchor?"), (["--config", "nope.toml"], "nope.toml")],
 )  # fmt: skip
 def test_bad_usage_is_status_2(folder, arguments, cause):

@@ -181,7 +181,8 @@ def test_a_partial_clone_fetches_nothing(repo):
         ("<!-- citecheck: ignore -->\n\n[a](x)\n[a](x)", [4]),
         ("[//]: # (citecheck: ignore)\n[a](x)\n[a](x)", [3]),
         (
-            "[a](x) <!-- citecheck: ignore[missing-anchor] -->\n[a](x) <!-- citecheck: ignore[url-secret, missing-file] -->",
+            "[a](x) <!-- citecheck: ignore[missing-anchor] -->\n"
+            "[a](x) <!-- citecheck: ignore[url-secret, missing-file] -->",
             [1],
         ),
         ("[a](x)\n<!-- citecheck: off -->\n[a](x)\n<!-- citecheck: on -->\n[a](x)", [1, 5]),
@@ -198,7 +199,8 @@ def test_inline_ignores(folder, text, lines):
 def test_only_an_ignore_of_everything_takes_a_url_out_of_the_gate(folder):
     folder.write(
         {
-            "a.md": "https://example.com/a <!-- citecheck: ignore -->\nhttps://example.com/b <!-- citecheck: ignore[url-unrecorded] -->"
+            "a.md": "https://example.com/a <!-- citecheck: ignore -->\n"
+            "https://example.com/b <!-- citecheck: ignore[url-unrecorded] -->"
         }
     )
     report = folder.report()

@@ -121,7 +121,8 @@ def test_track_chooses_what_is_watched(repo, track, rules):
 
 
 SOURCES = {
-    "a.py": "import os\nLIMIT = 3\n\nclass Pump:\n    def __init__(self):\n        self.rate = 1\n    async def run(self): ...\n# stop\n",
+    "a.py": "import os\nLIMIT = 3\n\nclass Pump:\n    def __init__(self):\n        self.rate = 1\n"
+    "    async def run(self): ...\n# stop\n",
     "a.rs": "// stop\nimpl Pump {\n    pub fn run(&self) {}\n}\n",
 }
 
