@@ -1,5 +1,3 @@
-import sys
+from citecheck.cli.main import script
 
-from citecheck.cli.main import main
-
-sys.exit(main())
+script()

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 VALIDATED = ("valid", "paywalled")
 INVALID = ("invalid", "blocked", "mismatch")
@@ -13,8 +12,7 @@ MIN_VALIDATED_RATE = 0.9
 MAX_INVALID_RATE = 0.1
 
 
-@dataclass(frozen=True, slots=True)
-class GateResult:
+class GateResult(NamedTuple):
     status: Literal["pass", "fail", "off"]
     reasons: tuple[str, ...]
     total: int

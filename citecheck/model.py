@@ -1,7 +1,6 @@
 """The result of a check. Every output format reads this and nothing else."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from citecheck.document import Reference, WebLink
@@ -31,8 +30,7 @@ class Excerpt(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """One thing wrong with one citation. `path` is relative to the root; positions count from 1."""
 
     rule: str
@@ -98,8 +96,7 @@ class Tally(NamedTuple):
     dismissed: int
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(NamedTuple):
     """Everything that a check found."""
 
     passed: bool

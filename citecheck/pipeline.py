@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from citecheck.checks.dismissed import Dismissed, apply_dismissals, unused_finding
@@ -25,8 +24,7 @@ from citecheck.sites.detect import Sites
 from citecheck.stores.records import Records
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     gate: bool = True
     allow_no_urls: bool = False
     strict: bool = False
@@ -37,8 +35,7 @@ class Options:
     thorough: bool = False  # Search all history for renames, as is worth doing before a fix.
 
 
-@dataclass(frozen=True)
-class Scan:
+class Scan(NamedTuple):
     """The documents in scope."""
 
     sites: Sites
@@ -96,7 +93,7 @@ def examine(project: Project, options: Options) -> Examination:
         strict=options.strict,
         vouched=count_vouched(urls, records) if gate.status != "off" else 0,
     )
-    return Examination(replace(report, passed=gate.passed and not any(map(report.blocks, findings))), local, dismissed)
+    return Examination(report._replace(passed=gate.passed and not any(map(report.blocks, findings))), local, dismissed)
 
 
 def _find(
@@ -123,7 +120,7 @@ def _since(project: Project, options: Options, base: str, records: Records, find
         inherited = []
         if findings and find_documents(earlier)[0]:
             scan = scan_project(earlier, options.fixtures)
-            found = _find(earlier, replace(options, thorough=False), scan, records)[-1]
+            found = _find(earlier, options._replace(thorough=False), scan, records)[-1]
             inherited = [describe(earlier, finding) for finding in scan.exemptions.applied_to(found)]
     return against_inherited(project, findings, inherited)
 
@@ -137,7 +134,7 @@ def _with_provenance(project: Project, local: LocalOutcome, finding: Finding) ->
     cited = local.by_position[finding.path, finding.line, finding.column]
     cited_at, changed_at = provenance(project, cited, local.baselines[cited.position])
     when = [f"Cited {cited_at}."] * bool(cited_at) + [f"Changed {changed_at}."] * bool(changed_at)
-    return replace(finding, details=(*when, *finding.details))
+    return finding._replace(details=(*when, *finding.details))
 
 
 def _tallies(scan: Scan, local: LocalOutcome, dismissed: Dismissed, unjudged: list[CitedUrl]) -> Iterator[Tally]:
@@ -167,7 +164,7 @@ def _judge_gate(project: Project, options: Options, urls: list[CitedUrl]) -> Gat
         max_invalid_rate=settings.max_invalid_rate,
         allow_no_urls=options.allow_no_urls or settings.allow_no_urls,
     )
-    return gate if options.gate and settings.gate else replace(gate, status="off", reasons=())
+    return gate if options.gate and settings.gate else gate._replace(status="off", reasons=())
 
 
 def _no_documents(project: Project, skipped: list[Skipped]) -> str:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from citecheck.checks.outcome import Page
@@ -28,11 +27,11 @@ def with_excerpts(project: Project, pages: Iterable[Page], findings: Iterable[Fi
                 sensitive.setdefault(link.line, []).append(link)
         for finding in group:
             if index := bisect_right(cells, (finding.line, finding.column), key=lambda cell: (cell[0], cell[1])):
-                finding = replace(finding, cell=cells[index - 1][2])
+                finding = finding._replace(cell=cells[index - 1][2])
             if finding.width and finding.rule != "url-unrecorded":  # Those are listed, and not shown one by one.
                 lines = lines or project.text(path).split("\n")
                 line = lines[finding.line - 1]
-                finding = replace(finding, excerpt=_excerpt(line, finding, sensitive.get(finding.line, ())))
+                finding = finding._replace(excerpt=_excerpt(line, finding, sensitive.get(finding.line, ())))
             yield finding
 
 

@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from citecheck.checks.outcome import Page
 from citecheck.config.settings import Settings
@@ -44,7 +43,7 @@ class Exemptions:
             if level == "off" or self._covers(finding.path, finding.rule, finding.line):
                 self.counts[finding.path] += 1
             else:
-                kept.append(replace(finding, severity=level) if level else finding)
+                kept.append(finding._replace(severity=level) if level else finding)
         return kept
 
     def _remember(self, path: str, ignores: Sequence[Ignore]) -> None:

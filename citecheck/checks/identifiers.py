@@ -1,7 +1,6 @@
 """Findings on identifiers: one that cannot exist, leads to another work, or leads to a retracted one."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from citecheck.cache import Cache, encode, key_of
 from citecheck.checks.outcome import Outcome, Page
@@ -103,7 +102,7 @@ def _another_work(path: str, link: WebLink, cited: Identifier, claim: Claim, wor
     name = NAMES[cited.scheme]
     message = f'The {name} {cited.value} belongs to "{work.title}"{_byline(work)}, not to "{claim.title}".'
     hint = f"Look the work up by its title, then correct the {name} or the title, or remove the reference."
-    return replace(finding_at(path, link, "work-mismatch", message, hint), state=key_of(claim.title, work.title))
+    return finding_at(path, link, "work-mismatch", message, hint)._replace(state=key_of(claim.title, work.title))
 
 
 def _other_details(
@@ -115,7 +114,7 @@ def _other_details(
     finding = finding_at(
         path, link, "work-mismatch", message, f"Compare the reference with {cited.url} and correct it."
     )
-    return replace(finding, severity="warning", state=key_of(*parts))
+    return finding._replace(severity="warning", state=key_of(*parts))
 
 
 def _retracted(path: str, link: WebLink, cited: Identifier, retraction: Retraction) -> Finding:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,10 +24,10 @@ class Page(NamedTuple):
     document: Document
 
 
-@dataclass
 class Outcome:
-    findings: list[Finding] = field(default_factory=list)
-    unchecked: list[Unchecked] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        self.unchecked: list[Unchecked] = []
 
     def add(self, document: str, place: Reference | WebLink, problem: Missing | Unknown) -> None:
         if isinstance(problem, Missing):
@@ -38,16 +37,17 @@ class Outcome:
             self.unchecked.append(Unchecked(document, place.line, place.column, target, problem.reason))
 
 
-@dataclass
 class LocalOutcome(Outcome):
-    citations: list[Cited] = field(default_factory=list)
-    statuses: dict[str, str] = field(default_factory=dict)  # Of the URLs that the checkout settles.
-    just_text: Counter[str] = field(default_factory=Counter)  # By document: what only looked like a citation.
-    baselines: "Mapping[Position, Baseline]" = field(default_factory=dict)
-    drifts: "Mapping[Position, Drift]" = field(default_factory=dict)
-    destinations: dict[Position, Spot] = field(default_factory=dict)  # Where each fix points its citation.
-    pins: Sequence[Row] = ()
-    documents: Container[str] = ()
+    def __init__(self) -> None:
+        super().__init__()
+        self.citations: list[Cited] = []
+        self.statuses: dict[str, str] = {}  # Of the URLs that the checkout settles.
+        self.just_text: Counter[str] = Counter()  # By document: what only looked like a citation.
+        self.baselines: Mapping[Position, Baseline] = {}
+        self.drifts: Mapping[Position, Drift] = {}
+        self.destinations: dict[Position, Spot] = {}  # Where each fix points its citation.
+        self.pins: Sequence[Row] = ()
+        self.documents: Container[str] = ()
 
     @cached_property
     def by_position(self) -> dict[Position, Cited]:

@@ -1,7 +1,6 @@
 """Offer repairs: a fix when there is one answer, and ranked candidates when there is not."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from citecheck.checks.outcome import LocalOutcome
 from citecheck.document import CONTINUED, Reference
@@ -27,8 +26,8 @@ class Repairs:
         fixes = [fix for spot in spots[:_MOST_CANDIDATES] if (fix := rewrite(cited, spot, around))]
         if is_certain and len(spots) == 1 and fixes:
             self._outcome.destinations[cited.position] = spots[0]
-            return replace(finding, fix=fixes[0], hint=f"Run `citecheck --fix` to write {fixes[0].replacement}")
-        return replace(finding, candidates=tuple(fix for fix in fixes if fix.edits))
+            return finding._replace(fix=fixes[0], hint=f"Run `citecheck --fix` to write {fixes[0].replacement}")
+        return finding._replace(candidates=tuple(fix for fix in fixes if fix.edits))
 
     def successors(self, cited: Cited) -> list[str]:
         """Where a missing file went: it was renamed, or the document was moved away from it."""
@@ -66,4 +65,4 @@ def hold_back_split_lists(outcome: LocalOutcome) -> None:
     for index, finding in enumerate(outcome.findings if held else ()):
         if (position := (finding.path, finding.line, finding.column)) in held:
             hint = f"Cite {outcome.destinations.pop(position)} by hand: it shares its path with other line numbers."
-            outcome.findings[index] = replace(finding, fix=None, hint=hint)
+            outcome.findings[index] = finding._replace(fix=None, hint=hint)

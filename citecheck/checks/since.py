@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import replace
 
 from citecheck.checks.dismissed import STATUS_RULES
 from citecheck.checks.known import recognise
@@ -40,9 +39,9 @@ def against_inherited(project: Project, findings: Sequence[Finding], inherited: 
     judged = []
     for finding, old in zip(findings, recognise(project, findings, inherited), strict=True):
         if finding.rule in STATUS_RULES:
-            judged.append(finding if old else replace(finding, severity="error"))
+            judged.append(finding if old else finding._replace(severity="error"))
         elif old and finding.rule != "history-unavailable":
-            judged.append(replace(finding, severity="note", message=f"{finding.message} It is not new.", fix=None))
+            judged.append(finding._replace(severity="note", message=f"{finding.message} It is not new.", fix=None))
         else:
             judged.append(finding)
     return judged

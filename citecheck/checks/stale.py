@@ -1,7 +1,6 @@
 """Findings on citations whose passage has moved or changed, or was never the one described."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from citecheck.checks.outcome import LocalOutcome
 from citecheck.checks.repairs import Repairs, hold_back_split_lists
@@ -48,7 +47,7 @@ class Staleness:
             hint = f"Read it, update the document if it no longer holds, then run {accept}."
             hint = hint if drift.spots else "Cite what replaces it, or remove the citation."
             finding = finding_at(cited.document, cited.place, "stale-changed", message, hint)
-            return replace(finding, details=tuple(drift.diff), state=drift.state)
+            return finding._replace(details=tuple(drift.diff), state=drift.state)
         message = f"{what} is now at {' or '.join(map(str, drift.spots[:5]))}."
         hint = "Choose the right place with `citecheck review`, or correct the citation by hand."
         spots = list(drift.spots)
@@ -56,7 +55,7 @@ class Staleness:
         if claim:
             message += f" But {claim!r} is not there, so the citation may always have been wrong."
             spots += _spots_at(spots[0], lines)
-        finding = replace(finding_at(cited.document, cited.place, "stale-moved", message, hint), state=drift.state)
+        finding = finding_at(cited.document, cited.place, "stale-moved", message, hint)._replace(state=drift.state)
         return self._repairs.offer(finding, cited, spots, is_certain=True)
 
     def is_wrong(self, cited: Cited, spot: Spot) -> bool:
@@ -74,7 +73,7 @@ class Staleness:
             cited.document, cited.place, "claim-mismatch", message, f"Cite the right line. If this is it, run {accept}."
         )
         state = digest(self._project.lines(cited.path)[cited.selector.first - 1 : cited.selector.last])
-        return self._repairs.offer(replace(finding, state=state), cited, _spots_at(spot, lines), is_certain=False)
+        return self._repairs.offer(finding._replace(state=state), cited, _spots_at(spot, lines), is_certain=False)
 
     def finish(self) -> None:
         outcome = self._outcome

@@ -1,7 +1,6 @@
 """Findings on URLs: what their spelling gives away, and what their records say."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from citecheck.checks.url_status import IN_CHECKOUT
 from citecheck.document import WebLink
@@ -38,7 +37,7 @@ def url_findings(project: Project, urls: Iterable[CitedUrl], records: Records, g
                 continue
             if finding := _status_finding(path, link, url, record or {}):
                 fails_gate = url.status in INVALID and gate.fails_on_invalid_urls
-                yield replace(finding, severity="error") if fails_gate else finding
+                yield finding._replace(severity="error") if fails_gate else finding
             elif record and url.status == "valid" and not url.reason:
                 yield from _remarks(path, link, record, project.settings.fix_redirects)
 

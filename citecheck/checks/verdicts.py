@@ -1,7 +1,6 @@
 """Give each citation of the repository one verdict: the first of missing file, stale, missing part, wrong claim."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -41,7 +40,7 @@ class Judge:
                 if self._resolver.thorough and verdict.rule in _MISSPELT and not (verdict.fix or verdict.candidates):
                     guesses = self._targets.near_spots(cited, verdict.rule)
                     verdict = self._repairs.offer(verdict, cited, guesses, is_certain=False)
-                outcome.findings.append(replace(verdict, source=cited.path))
+                outcome.findings.append(verdict._replace(source=cited.path))
             elif verdict:
                 outcome.add(cited.document, cited.place, verdict)
         if outcome.baselines:
@@ -97,18 +96,18 @@ class Judge:
         if not spots:
             renames = self._resolver.renames
             commit = renames and renames.vanished(all_history=drift is not None).get(cited.path)
-            return replace(finding, message=f"{cited.path} was deleted in {commit[:8]}.") if commit else finding
+            return finding._replace(message=f"{cited.path} was deleted in {commit[:8]}.") if commit else finding
         # A rewritten citation counts as new, so following a rename to changed text would approve that text.
         is_certain = drift is None or (
             drift.status in ("intact", "moved") and not self._staleness.is_wrong(cited, spots[0])
         )
         places = " or ".join(map(str, spots[:3]))
         if drift is not None and drift.status == "changed":
-            finding = replace(finding, details=tuple(drift.diff), state=drift.state)
+            finding = finding._replace(details=tuple(drift.diff), state=drift.state)
             hint = f"The cited text changed too. Read it, then cite {places} by hand."
         else:
             hint = f"It seems to be at {places} now. Correct the citation."
-        return self._repairs.offer(replace(finding, hint=hint), cited, spots, is_certain=is_certain)
+        return self._repairs.offer(finding._replace(hint=hint), cited, spots, is_certain=is_certain)
 
     def _renamed_heading(self, cited: Cited, problem: Missing, is_stale: bool) -> Finding | None:
         if problem.rule != "missing-anchor":

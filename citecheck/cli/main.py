@@ -1,8 +1,10 @@
 """Choose the command, run it, and turn every way of failing into a message and an exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from citecheck import __version__
 from citecheck.cli.parser import command_names, load_command, make_parser
@@ -10,6 +12,14 @@ from citecheck.cli.terminal import complain
 from citecheck.errors import CitecheckError
 
 USAGE, BUG, INTERRUPTED = 2, 3, 130
+
+
+def script() -> NoReturn:
+    """The process's entry point."""
+    gc.set_threshold(200_000)  # A run makes many objects and almost no cycles, so looking for them is waste.
+    status = main()
+    gc.freeze()  # Nor need they be searched again on the way out.
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

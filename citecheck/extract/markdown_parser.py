@@ -1,7 +1,6 @@
 """The only file that knows pyromark. It reduces the parser's events to the outline of a document."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pyromark
@@ -29,18 +28,18 @@ class Definition(NamedTuple):
     destination: str
 
 
-@dataclass
 class Outline:
     """Offsets are in characters."""
 
-    spans: list[Span] = field(default_factory=list)
-    tables: list[Span] = field(default_factory=list)
-    links: list[InlineLink] = field(default_factory=list)
-    definitions: list[Definition] = field(default_factory=list)
-    undefined: list[tuple[int, int, str]] = field(default_factory=list)  # Full and collapsed references.
-    headings: list[tuple[int, str, int]] = field(default_factory=list)  # Offset, rendered text and level.
-    html: list[tuple[int, int, bool]] = field(default_factory=list)  # True for a block.
-    footnotes: list[str] = field(default_factory=list)  # The labels that are defined.
+    def __init__(self, definitions: list[Definition]) -> None:
+        self.definitions = definitions
+        self.spans: list[Span] = []
+        self.tables: list[Span] = []
+        self.links: list[InlineLink] = []
+        self.undefined: list[tuple[int, int, str]] = []  # Full and collapsed references.
+        self.headings: list[tuple[int, str, int]] = []  # Offset, rendered text and level.
+        self.html: list[tuple[int, int, bool]] = []  # True for a block.
+        self.footnotes: list[str] = []  # The labels that are defined.
 
 
 def parse_definitions(text: str) -> list[Definition]:

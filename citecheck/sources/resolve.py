@@ -78,7 +78,7 @@ class Resolver:
 
     @cached_property
     def _extensions(self) -> set[str]:
-        return set(map(extension, self._snapshot.by_name))
+        return set(map(extension, self._snapshot.by_name)) - {""}
 
     @cached_property
     def _remote_views(self) -> list[WebView]:

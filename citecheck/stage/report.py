@@ -1,7 +1,6 @@
 """The usual report, for a run whose gate has been judged."""
 
 from collections import Counter
-from dataclasses import replace
 
 from citecheck.checks.excerpts import with_excerpts
 from citecheck.checks.url_findings import url_findings
@@ -54,7 +53,7 @@ def run_report(steps: Steps, judgement: Judgement, mode: str, notices: list[str]
 def _for_a_run(finding: Finding, passed: bool) -> Finding:
     """Gate C alone decides, so nothing is an error while it holds."""
     severity = "warning" if passed and finding.severity == "error" else finding.severity
-    return replace(finding, severity=severity, hint=_HINTS.get(finding.rule, finding.hint), fix=None)
+    return finding._replace(severity=severity, hint=_HINTS.get(finding.rule, finding.hint), fix=None)
 
 
 def _tallies(steps: Steps, judgement: Judgement, only_listed: int) -> list[Tally]:

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -94,7 +93,7 @@ def test_github_says_what_is_past_its_limit(repo):
 
 
 def test_github_keeps_the_hint_of_a_long_message():
-    _, (_, _, message) = commands(render(report_of(replace(FINDING, details=("+ line",) * 2000)), "github"))
+    _, (_, _, message) = commands(render(report_of(FINDING._replace(details=("+ line",) * 2000)), "github"))
     assert len(message) == 4096 and message.endswith("Next: Run `citecheck --fix`.")
 
 
@@ -115,7 +114,7 @@ def test_markdown_fits_its_room():
 
 
 def test_markdown_shows_the_gate_the_diff_and_the_cell():
-    text = render(report_of(replace(FINDING, details=("-old", "+```"), cell=3)), "markdown")
+    text = render(report_of(FINDING._replace(details=("-old", "+```"), cell=3)), "markdown")
     assert "| `validated_url_rate` | 1 | at least 0.9 | pass |" in text
     assert "- `a.md:2:5` **stale-moved**: In cell 3: It moved.\n  ````diff\n  -old\n  +```\n  ````\n" in text
 
@@ -147,7 +146,7 @@ def test_sarif_fixes_make_the_edit():
     fix = Fix("x.py#L9", (Edit(2, 10, 2, "L9"),))
     other = Fix("x.py#L20", (Edit(2, 10, 2, "L20"),))
     found = results(
-        render(report_of(replace(FINDING, fix=fix), replace(FINDING, candidates=(fix, other)), FINDING), "sarif")
+        render(report_of(FINDING._replace(fix=fix), FINDING._replace(candidates=(fix, other)), FINDING), "sarif")
     )
     assert [len(result.get("fixes", ())) for result in found] == [1, 2, 0]
     (change,) = found[0]["fixes"][0]["artifactChanges"]
@@ -169,7 +168,7 @@ def test_a_sarif_fix_does_what_the_fix_flag_does(repo):
 
 
 def test_sarif_messages_hold_no_link_or_placeholder():
-    (result,) = results(render(report_of(replace(FINDING, message="[a](1) {0}")), "sarif"))
+    (result,) = results(render(report_of(FINDING._replace(message="[a](1) {0}")), "sarif"))
     assert result["message"]["text"].startswith(r"\[a\](1) {{0}}")
 
 
@@ -218,8 +217,8 @@ _HOSTILE = st.lists(
 @given(_HOSTILE, _HOSTILE, _HOSTILE)
 def test_text_from_documents_stays_text(path, text, line):
     excerpt = Excerpt(line, 0, 1)
-    finding = replace(FINDING, path=f"d{path}", message=text, hint=line, details=(line, text), excerpt=excerpt)
-    report = replace(report_of(finding), notices=(text,))
+    finding = FINDING._replace(path=f"d{path}", message=text, hint=line, details=(line, text), excerpt=excerpt)
+    report = report_of(finding)._replace(notices=(text,))
 
     verdict, annotation = commands(render(report, "github"))
     assert verdict[0] == annotation[0] == "error" and len(annotation[1]) == 6
@@ -232,4 +231,4 @@ def test_text_from_documents_stays_text(path, text, line):
         assert not any(re.search(r"://|www\.|@|#\d", child.content) for child in inline if child.type == "text")
         return [token.type for token in (*tokens, *inline) if token.type not in ("text", "code_inline")]
 
-    assert shape(report) == shape(replace(report_of(replace(FINDING, details=("x",))), notices=("x",)))
+    assert shape(report) == shape(report_of(FINDING._replace(details=("x",)))._replace(notices=("x",)))

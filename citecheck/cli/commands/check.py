@@ -4,7 +4,6 @@ Exit status: 0 passed, 1 blocked, 2 bad usage, settings or store, 3 a bug.
 """
 
 import argparse
-from dataclasses import replace
 from functools import partial
 
 from citecheck.cli.network import add_network_options
@@ -80,5 +79,5 @@ def run(arguments: argparse.Namespace) -> int:
         # A hook speaks of warnings only in the documents being committed, or old ones would drown the new.
         is_hook = arguments.quiet and view != "work tree"
         focus = staged_changes(project.snapshot) if is_hook and report.findings else None
-    deliver(replace(report, notices=(*fixed, *report.notices)), arguments, focus)
+    deliver(report._replace(notices=(*fixed, *report.notices)), arguments, focus)
     return 0 if report.passed else 1

@@ -8,7 +8,6 @@ import os
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 
 from citecheck.actions.accept import accept
 from citecheck.actions.dismiss import NOT_DISMISSABLE, dismiss
@@ -132,7 +131,7 @@ def _fix(project: Project, result: Examination, finding: Finding) -> bool:
         if not key.isdigit():
             return False
         choices = [choices[int(key) - 1]]
-    if apply_fixes(project, result.local, [replace(finding, fix=choices[0])]).left_alone:
+    if apply_fixes(project, result.local, [finding._replace(fix=choices[0])]).left_alone:
         complain(f"{finding.path} has changed since this card was drawn, so it was left alone.")
     return True
 
