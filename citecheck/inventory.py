@@ -23,6 +23,8 @@ def inventory(result: Examination) -> list[Entry]:
         for path, link in url.occurrences:
             position = (path, link.line, link.column)
             entries[position] = Entry(*position, link.url, url.status or "unrecorded", url=url.normalized_url)
+    for path, (_, target, line, column, *_) in result.local.jumps:
+        entries[path, line, column] = Entry(path, line, column, path + target, "ok", file=path)
     for cited in result.local.citations:
         status = "pinned" if result.local.pin_of(cited) else "ok"
         entry = entries.get(cited.position) or Entry(*cited.position, f"{cited.path or '.'}{cited.selector}", status)

@@ -22,6 +22,8 @@ from citecheck.text import decode, source_lines
 if TYPE_CHECKING:
     from citecheck.repo.history import History
 
+_DIGESTS = key_of("digests")
+
 
 class Project:
     def __init__(self, snapshot: Snapshot, settings: Settings, cache: Cache, scope: Sequence[str] = ()) -> None:
@@ -95,8 +97,11 @@ def open_project(
     with closing(take_snapshot(root, top, view)) as snapshot:
         folder = os.path.join(snapshot.git.directory, "citecheck") if snapshot.git else user_cache_folder()
         cache = Cache(folder if use_cache else None, root)
+        snapshot.memo.known = json.loads(cache.get(_DIGESTS) or "{}")
         scope = [os.path.relpath(path, root).replace(os.sep, "/") for path in located]
         project = Project(snapshot, load_settings(snapshot, cache, config), cache, () if "." in scope else scope)
         with closing(project):
             yield project
+        if snapshot.memo.has_news:
+            cache.put(_DIGESTS, encode(snapshot.remembered_digests()))
         cache.save()

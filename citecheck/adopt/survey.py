@@ -8,7 +8,7 @@ from citecheck.checks.url_status import IN_CHECKOUT
 from citecheck.gate import INVALID
 from citecheck.model import CitedUrl
 from citecheck.repo.git import Git, GitError
-from citecheck.sources.webview import remote_address
+from citecheck.sources.webview import remote_addresses
 from citecheck.urls.inspect import host_name
 
 LOCALHOST = "http://localhost*"
@@ -22,9 +22,8 @@ _TEMPLATE = re.compile(r"[{}<>…]|\$[A-Z_]{2}|\.\.\.(?:/|\Z)|(?i:\byour[-_]?(?:
 
 def web_address(git: Git) -> str | None:
     """The `repository` setting. In a fork, `upstream` is the project that the documents link to."""
-    for remote in ("upstream", "origin"):
-        address = remote_address(git, remote)
-        if address and re.search(r"github|gitlab", address.split("/")[2]):
+    for remote, address in remote_addresses(git).items():
+        if re.search(r"github|gitlab", address.split("/")[2]):
             with suppress(GitError):
                 head = git.text("symbolic-ref", "-q", f"refs/remotes/{remote}/HEAD").strip().split("/", 3)[3]
                 return address if head in ("main", "master") else f"{address}/tree/{head}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from citecheck.checks.outcome import LocalOutcome, Page
 from citecheck.checks.verdicts import Judge
 from citecheck.document import Reference, WebLink
+from citecheck.errors import UnreadableError
 from citecheck.project import Project
 from citecheck.sites.base import Missing
 from citecheck.sites.detect import Sites
@@ -40,7 +41,9 @@ def resolve_pages(project: Project, resolver: Resolver, pages: Sequence[Page], o
 
     for page in pages:
         for reference in () if only_urls else page.document.references:
-            if reference.kind not in ("key", "work"):
+            if reference.kind == "link" and reference.target[:1] == "#" and _is_sound_jump(page, reference):
+                outcome.jumps.append((page.path, reference))
+            elif reference.kind not in ("key", "work"):
                 resolved = resolver.reference(page.path, page.site, reference)
                 outcome.just_text[page.path] += resolved is None
                 file(page, reference, resolved)
@@ -53,3 +56,11 @@ def resolve_pages(project: Project, resolver: Resolver, pages: Sequence[Page], o
                     is_dead = is_absent or (isinstance(resolved, Missing) and resolved.rule == "missing-file")
                     outcome.statuses[link.normalized] = "invalid" if is_dead else "valid"
     return outcome
+
+
+def _is_sound_jump(page: Page, reference: Reference) -> bool:
+    """Most local links lead to a heading of their own document, and need none of the slower checks."""
+    try:
+        return reference.target[1:] in page.site.anchors(page.path) and not reference.target.startswith("#L")
+    except UnreadableError:
+        return False

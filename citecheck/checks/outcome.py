@@ -41,6 +41,7 @@ class LocalOutcome(Outcome):
     def __init__(self) -> None:
         super().__init__()
         self.citations: list[Cited] = []
+        self.jumps: list[tuple[str, Reference]] = []  # Sound links within a document, which are not in `citations`.
         self.statuses: dict[str, str] = {}  # Of the URLs that the checkout settles.
         self.just_text: Counter[str] = Counter()  # By document: what only looked like a citation.
         self.baselines: Mapping[Position, Baseline] = {}

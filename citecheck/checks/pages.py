@@ -3,20 +3,23 @@
 from contextlib import suppress
 
 from citecheck.checks.outcome import Page
-from citecheck.checks.workers import map_in_processes
+from citecheck.checks.workers import shared_work, spare_cores
 from citecheck.document import Document
 from citecheck.errors import NotFetchedError, UnreadableError
 from citecheck.model import Finding, Skipped
+from citecheck.progress import advance
 from citecheck.project import Project
 from citecheck.sites.detect import Sites
 
 _EMPTY = Document((), (), (), (), (), (), {})
-_WORTH_SHARING = 24  # Documents. For fewer, starting a process costs more than it saves.
+_WORTH_SHARING = (
+    20  # Documents to extract; ten to decode count as one. For fewer, starting a process costs more than it saves.
+)
 
 
 def load_pages(project: Project, sites: Sites, paths: list[str]) -> tuple[list[Page], list[Finding], list[Skipped]]:
     """A document that cannot be read is a finding or a skip, and the rest are still loaded."""
-    _extract_uncached(project, [(path, sites.site_of(path).dialect(path)) for path in paths])
+    _load_ahead(project, [(path, sites.site_of(path).dialect(path)) for path in paths])
     pages, findings, skipped = [], [], []
     for path in paths:
         site = sites.site_of(path)
@@ -31,22 +34,30 @@ def load_pages(project: Project, sites: Sites, paths: list[str]) -> tuple[list[P
     return pages, findings, skipped
 
 
-def _extract_uncached(project: Project, jobs: list[tuple[str, str]]) -> None:
-    uncached = {}
-    for path, dialect in jobs:
+def _load_ahead(project: Project, documents: list[tuple[str, str]]) -> None:
+    """Other cores start on the documents that are not in the cache, while this one decodes those that are."""
+    cached, uncached = [], {}
+    for document in documents:
         with suppress(UnreadableError):
-            if project.cache.get(key := project.document_key(path, dialect)) is None:
-                uncached[key] = (path, dialect)
-    if len(uncached) < _WORTH_SHARING:
-        return
+            if project.cache.get(key := project.document_key(*document)) is None:
+                uncached[key] = document
+            else:
+                cached.append(document)
+    keys = list(uncached)
 
-    def extract(job: tuple[str, str]) -> str:
+    def extract(job: int) -> str:
+        advance("reading document", job, len(keys))
         try:
-            return project.extracted(*job)
+            return project.extracted(*uncached[keys[job]])
         except UnreadableError:
             return ""
 
+    helpers = min(spare_cores(), len(keys)) if len(keys) + len(cached) // 10 >= _WORTH_SHARING else 0
     project.snapshot.close()  # Each process must start a git reader of its own.
-    for key, text in zip(uncached, map_in_processes(extract, list(uncached.values())), strict=True):
-        if text:
-            project.cache.put(key, text)
+    with shared_work(extract, len(keys), helpers) as finish:
+        for document in cached:
+            with suppress(UnreadableError):
+                project.document(*document)
+        for job, text in sorted(finish().items()):
+            if text:
+                project.cache.put(keys[job], text)

@@ -40,7 +40,7 @@ def group_urls(pages: Iterable[Page]) -> dict[str, list[tuple[str, WebLink]]]:
 def cited_urls(pages: Iterable[Page], records: Records, from_checkout: Mapping[str, str]) -> list[CitedUrl]:
     urls = []
     for url, places in sorted(group_urls(pages).items()):
-        flaws = [link.flaw for _, link in places]
+        flaws = [link.flaw for _, link in places] if len(places) > 1 else (places[0][1].flaw,)
         if url in from_checkout and "credentials" not in flaws:
             urls.append(CitedUrl(url, from_checkout[url], IN_CHECKOUT, places))
         else:

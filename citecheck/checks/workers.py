@@ -3,58 +3,72 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from typing import BinaryIO, NoReturn, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO, NoReturn
 
-Job = TypeVar("Job")
-
-_MAX_PROCESSES = 4
+_MOST_HELPERS = 3
 
 
-def map_in_processes(work: Callable[[Job], str], jobs: Sequence[Job]) -> list[str]:
-    """`work` returns one line of ASCII. A job whose process failed gives an empty string."""
-    count = _process_count()
-    results = [""] * len(jobs)
-    children = [_fork(work, jobs[index::count]) for index in range(1, count)]
+def spare_cores() -> int:
+    if sys.platform == "win32" or threading.active_count() > 1:  # Forking is unsafe beside other threads.
+        return 0
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min((cores or 1) - 1, _MOST_HELPERS)
+
+
+@contextmanager
+def shared_work(work: Callable[[int], str], jobs: int, helpers: int) -> Iterator[Callable[[], dict[int, str]]]:
+    """Start helpers on the jobs at once. Calling the value joins in, and gives the results by job.
+
+    `work` returns one line of ASCII. Jobs that a helper took and failed to finish are missing from the results.
+    """
+    # The processes take batches from one pipe, so that they finish together whatever the jobs' sizes.
+    size = -(-jobs // 256) or 1
+    queue, filling = os.pipe()
+    os.write(filling, bytes(range(-(-jobs // size))))
+    os.close(filling)
+
+    def take() -> dict[int, str]:
+        batches = (
+            range(ticket[0] * size, min((ticket[0] + 1) * size, jobs))
+            for ticket in iter(lambda: os.read(queue, 1), b"")
+        )
+        return {job: work(job) for batch in batches for job in batch}
+
+    def finish() -> dict[int, str]:
+        results = take()
+        for _, pipe in children:
+            lines = (line.split(" ", 1) for line in pipe.read().decode("ascii").split("\n")[:-1])
+            results |= {int(job): result for job, result in lines}
+        return results
+
+    children: list[tuple[int, BinaryIO]] = []
     try:
-        results[::count] = [work(job) for job in jobs[::count]]
-        for index, child in enumerate(children, 1):
-            lines = child[1].read().decode("ascii").split("\n")[:-1] if child else []
-            if len(lines) == len(results[index::count]):
-                results[index::count] = lines
+        with suppress(OSError):  # Out of processes: this one can do it all.
+            children.extend(_fork(take) for _ in range(helpers))
+        yield finish
     finally:
-        for process, pipe in filter(None, children):
+        os.close(queue)
+        for process, pipe in children:
             pipe.close()
             os.kill(process, 9)
             os.waitpid(process, 0)
-    return results
 
 
-def _process_count() -> int:
-    if sys.platform == "win32" or threading.active_count() > 1:  # Forking is unsafe beside other threads.
-        return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MAX_PROCESSES)
-
-
-def _fork(work: Callable[[Job], str], jobs: Sequence[Job]) -> tuple[int, BinaryIO] | None:
+def _fork(take: Callable[[], dict[int, str]]) -> tuple[int, BinaryIO]:
     reading, writing = os.pipe()
     try:
-        process = os.fork()
-    except OSError:
-        process = None
-    if process == 0:
-        _serve(work, jobs, writing)
-    os.close(writing)
-    if process is None:
-        os.close(reading)
-        return None
+        if not (process := os.fork()):
+            _serve(take, writing)
+    finally:
+        os.close(writing)
     return process, open(reading, "rb")
 
 
-def _serve(work: Callable[[Job], str], jobs: Sequence[Job], writing: int) -> NoReturn:
+def _serve(take: Callable[[], dict[int, str]], writing: int) -> NoReturn:
     try:
         with open(writing, "wb") as pipe:
-            pipe.write("".join(f"{work(job)}\n" for job in jobs).encode("ascii"))
+            pipe.write("".join(f"{job} {result}\n" for job, result in take().items()).encode("ascii"))
     finally:
         os._exit(0)  # If anything went wrong, the parent does the work again and meets the error itself.

@@ -7,6 +7,7 @@ from types import ModuleType
 
 from citecheck import __version__
 from citecheck.cli import commands
+from citecheck.cli.terminal import terminal_width
 
 
 def command_names() -> list[str]:
@@ -30,13 +31,18 @@ class _DefaultParser(argparse.ArgumentParser):
         return f"{super().format_help()}\ncommands (each takes --help):\n{listing}"
 
 
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    """Left to find the width itself, argparse imports shutil, and with it every compression library."""
+    return argparse.RawDescriptionHelpFormatter(prog, width=terminal_width() - 2)
+
+
 def make_parser(name: str, *, is_default: bool = False) -> argparse.ArgumentParser:
     command = load_command(name)
     parser = (_DefaultParser if is_default else argparse.ArgumentParser)(
         prog="citecheck" if is_default else f"citecheck {name}",
         description=command.__doc__,
         epilog="examples:\n" + "".join(f"  {line}\n" for line in command.EXAMPLES),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_formatter,
         allow_abbrev=False,  # An abbreviation that works today would break when a flag is added.
     )
     if is_default:

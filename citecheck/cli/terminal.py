@@ -13,11 +13,15 @@ from citecheck.urls.redact import redact_text
 
 def new_sheet() -> Sheet:
     """A sheet that fits standard output."""
+    return Sheet(terminal_width(), _encoding(sys.stdout))
+
+
+def terminal_width() -> int:
     columns = os.environ.get("COLUMNS", "")
     width = int(columns) if columns.isdecimal() else 0
     with suppress(OSError, ValueError, AttributeError):
         width = width or os.get_terminal_size(sys.stdout.fileno()).columns  # Zero under pre-commit.
-    return Sheet(min(max(width or 80, 40), 200), _encoding(sys.stdout))
+    return min(max(width or 80, 40), 200)
 
 
 def show(sheet: Sheet, color: str = "auto") -> None:

@@ -14,7 +14,8 @@ from citecheck.extract.regions import Regions, Span, blank
 from citecheck.extract.slugs import Numbering, github_slug
 from citecheck.urls.redact import redact_text
 
-_LABEL = r"\[(?:[^\[\]\\]|\\.){1,999}+\]:"
+_LABEL = r"\[(?:[^\[\]\\]++|\\.)++\]:"
+_DEFINED_LABEL = re.compile(_LABEL, re.DOTALL)
 _DEFINITION_START = re.compile(rf"\n[ \t>]*+({_LABEL})")
 _BEFORE_DESTINATION = re.compile(r"[ \t]*+(?:\n[ \t>]*+)?")
 _DESTINATION = re.compile(r"<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]++|\\.?)*+)")
@@ -82,7 +83,7 @@ def _scan_definitions(found: Collector, text: str, outline: Outline, spans: list
     if definitions:
         definitions = definitions + _repeated_definitions(text, outline, spans)
     for start, end, label, destination in definitions:
-        opening = re.compile(_LABEL, re.DOTALL).match(text, start)
+        opening = _DEFINED_LABEL.match(text, start)
         after_label = opening.end() if opening else start
         if label.lower() in ("//", "comment") and destination in ("", "#"):  # The idiom for a comment.
             found.comment(start, end, text[after_label:end].lstrip("#<> \t\"'("))

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from citecheck.errors import NotFetchedError
+from citecheck.progress import advance
 from citecheck.repo.git import GitError
 from citecheck.repo.listing import commit_snapshot
 from citecheck.repo.snapshot import Snapshot
@@ -107,6 +108,7 @@ class History:
     def _read_next(self) -> bool:
         commit = next(self._log, None)
         if commit:
+            advance("reading commit", commit.rank)
             self._commits.append(commit)
             self._by_id[commit.id] = commit
             for path in commit.changes:

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from citecheck import limits
 from citecheck.errors import NotFetchedError, UnreadableError
+from citecheck.repo.digests import DigestMemo
 from citecheck.repo.files import check_size, read_file
 from citecheck.repo.git import Git, ObjectReader
 from citecheck.text import composed
@@ -66,6 +67,7 @@ class Snapshot:
         self.source = source  # In words, for the report's header.
         self.commit = commit  # Set if it is the snapshot of one.
         self.objects = ObjectReader(git) if git else None
+        self.memo = DigestMemo()
         self._digests: dict[str, str] = {}
         self._real_folders: set[str] = set()
 
@@ -115,12 +117,22 @@ class Snapshot:
         return data
 
     def digest(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> str:
-        """Names a file's content: its git blob id. Sizes and times are never trusted."""
+        """Names a file's content: its git blob id."""
         if path not in self._digests:
             entry = self.entries.get(path)
-            known = entry.object_id if entry and entry.kind == "file" else ""
-            self._digests[path] = known or blob_id(self.read(path, limit))
+            if entry and entry.kind == "file":
+                found = entry.object_id or self.memo.digest(
+                    self.disk_path(path), lambda: blob_id(self.read(path, limit))
+                )
+            else:
+                found = blob_id(self.read(path, limit))
+            self._digests[path] = found
         return self._digests[path]
+
+    def remembered_digests(self) -> dict[str, str]:
+        """What is worth keeping for the next run: not the files that are gone."""
+        start = len(self.frame.top) + 1
+        return {at: known for at, known in self.memo.known.items() if self.frame.from_top(at[start:]) in self.entries}
 
     def disk_path(self, path: str) -> str:
         """Where a listed file is on disk. Refuses if a folder on the way has become a symbolic link."""
@@ -129,13 +141,14 @@ class Snapshot:
             if os.path.realpath(folder) != os.path.normpath(folder):
                 raise UnreadableError("is in a folder that has become a symbolic link")
             self._real_folders.add(folder)
-        return os.path.join(folder, name)
+        return f"{folder}/{name}"
 
     def why_absent(self, path: str) -> Literal["ignored", "untracked"] | None:
         """Explains a path that is on this disk but not in the snapshot."""
         try:
-            folder, name = os.path.split(self.disk_path(path))
-            if name not in os.listdir(folder):  # Exact case, even where the disk ignores it.
+            folder, name = os.path.split(location := self.disk_path(path))
+            # The listing has the exact case, even where the disk ignores it.
+            if not os.path.lexists(location) or name not in os.listdir(folder):
                 return None
         except (UnreadableError, OSError, ValueError):
             return None

@@ -38,9 +38,11 @@ class Sheet:
         self.lines: list[Line] = []
 
     def add(self, *pieces: Piece | str) -> None:
-        styled = (piece if isinstance(piece, tuple) else (piece, "") for piece in pieces)
-        line = [(printable(text, self.encoding), style) for text, style in styled]
-        if "".join(text for text, _ in line).lstrip().startswith("::"):  # GitHub's runner would obey it.
+        line = [piece if isinstance(piece, tuple) else (piece, "") for piece in pieces]
+        whole = "".join([text for text, _ in line])
+        if not (whole.isascii() and whole.isprintable()) or "##" in whole:
+            line = [(printable(text, self.encoding), style) for text, style in line]
+        if whole.lstrip().startswith("::"):  # GitHub's runner would obey it.
             line.insert(0, ("\\", ""))
         self.lines.append(line)
 
@@ -51,9 +53,12 @@ class Sheet:
     def paragraph(self, text: str, lead: Piece = ("", ""), style: str = "", indent: str | None = None) -> None:
         """Wrap at spaces only, so that a URL or a path is never broken."""
         margin = (" " * len(lead[0]) if indent is None else indent, "")
+        text, used = printable(text, self.encoding), cells(lead[0])
+        if used + cells(text) <= self.width:
+            self.add(lead, (text.strip(), style))
+            return
         words: list[str] = []
-        used = cells(lead[0])
-        for word in _WORD.findall(printable(text, self.encoding)):
+        for word in _WORD.findall(text) if "`" in text else text.split():
             if (words or len(lead[0]) > len(margin[0])) and used + cells(word) > self.width:
                 self.add(lead if words else (lead[0].rstrip(), lead[1]), (" ".join(words), style))
                 lead, words, used = margin, [], len(margin[0])
@@ -62,4 +67,4 @@ class Sheet:
         self.add(lead, (" ".join(words), style))
 
     def plain(self) -> str:
-        return "".join("".join(text for text, _ in line) + "\n" for line in self.lines)
+        return "".join([text for line in self.lines for text, _ in (*line, ("\n", ""))])

@@ -98,8 +98,8 @@ class Site:
         """Raises `UnreadableError`, as does `has_anchor`."""
         if page not in self._anchors:
             document = self.project.document(page, self.dialect(page))
-            names = (*document.anchors, *(heading.anchor for heading in document.headings))
-            self._anchors[page] = frozenset(composed(name) for name in names if name)
+            names = frozenset(filter(None, [*document.anchors, *[heading.anchor for heading in document.headings]]))
+            self._anchors[page] = names if "".join(names).isascii() else frozenset(map(composed, names))
         return self._anchors[page]
 
     def has_anchor(self, page: str, fragment: str) -> bool | Unknown:

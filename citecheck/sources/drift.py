@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from citecheck.errors import NotFetchedError, UnreadableError
 from citecheck.extract import extract
 from citecheck.extract.dialects import has_anchors
+from citecheck.progress import advance
 from citecheck.project import Project
 from citecheck.sources.baselines import Baseline
 from citecheck.sources.cited import Cited, Position, Spot
@@ -64,6 +65,7 @@ class DriftFinder:
         lost: list[tuple[Subject, _Measure]] = []
         in_hand = None
         for subject in sorted(subjects, key=lambda subject: subject.path or ""):
+            advance("comparing citation", len(drifts), len(subjects))
             if subject.path != in_hand:
                 in_hand, self._line_maps = subject.path, {}
             drifts[subject.cited.position], measure = self._in_its_file(subject)

@@ -10,7 +10,7 @@ class PathSuggester:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._by_folded: dict[str, str] = {}
-        self._by_folder: dict[str, list[str]] = {}
+        self._by_folder: dict[str, dict[str, set[str]]] = {}  # Stems, by folder and extension.
 
     def other_case(self, path: str) -> str | None:
         self._index()
@@ -22,14 +22,11 @@ class PathSuggester:
         folder, _, name = path.rpartition("/")
         if namesakes := self._project.snapshot.by_name.get(name, [])[:MAX_CHOICES]:
             return sorted(namesakes, key=lambda other: -_shared_ends(path, other))[:3]
-        siblings = self._by_folder.get(folder, [])
         stem, suffix = posixpath.splitext(name)
-        parts = [posixpath.splitext(other) for other in siblings[:MAX_CHOICES]]
-        best = next((f"{stem}{other[1]}" for other in parts if other[0] == stem), None)
+        siblings = self._by_folder.get(folder, {})
+        best = next((stem + other for other, stems in siblings.items() if stem in stems), None)
         # A shared extension would make any two short names look alike.
-        if not best and (
-            near := similar(self._project.cache, stem, [other[0] for other in parts if other[1] == suffix])
-        ):
+        if not best and (near := similar(self._project.cache, stem, siblings.get(suffix, ()))):
             best = near + suffix
         return [posixpath.join(folder, best)] if best else []
 
@@ -39,7 +36,8 @@ class PathSuggester:
             for path in sorted({*snapshot.entries, *snapshot.folders}):
                 folder, _, name = path.rpartition("/")
                 self._by_folded.setdefault(path.casefold(), path)
-                self._by_folder.setdefault(folder, []).append(name)
+                stem, suffix = posixpath.splitext(name)
+                self._by_folder.setdefault(folder, {}).setdefault(suffix, set()).add(stem)
 
 
 def relative_link(document: str, path: str) -> str:

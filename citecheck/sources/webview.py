@@ -34,16 +34,19 @@ def web_view(repository: str) -> WebView:
     return WebView(re.compile(rf"(?i:https?://(?:{views}))/(?:refs/heads/)?(?:{branches})(?P<path>/[^?#]*)"))
 
 
-def remote_address(git: Git, remote: str) -> str | None:
-    """The web address that a remote's URL suggests, without any credentials in it."""
+def remote_addresses(git: Git) -> dict[str, str]:
+    """The web addresses that `upstream` and `origin` suggest, without credentials. A fork's links lead upstream."""
     try:
-        url = git.text("config", "--get", f"remote.{remote}.url").strip()
+        entries = git.names("config", "-z", "--get-regexp", r"^remote\.(upstream|origin)\.url$")
     except GitError:
-        return None
-    found = _REMOTE.fullmatch(url)
-    return found and f"https://{found['host'].lower()}/{found['path']}"
+        return {}
+    urls = sorted((entry.partition("\n")[::2] for entry in entries), reverse=True)
+    return {
+        key.split(".")[1]: f"https://{found['host'].lower()}/{found['path']}"
+        for key, url in urls
+        if (found := _REMOTE.fullmatch(url))
+    }
 
 
 def remote_web_views(git: Git) -> list[WebView]:
-    """In a fork, the documents' links lead to `upstream`."""
-    return [web_view(address) for name in ("origin", "upstream") if (address := remote_address(git, name))]
+    return [web_view(address) for address in remote_addresses(git).values()]

@@ -1,5 +1,6 @@
 """All that can be said of a written URL with no record and no network."""
 
+import re
 from typing import NamedTuple
 
 from citecheck import limits
@@ -14,6 +15,13 @@ FLAWS = {
     "private": "its host is not a public address",
 }
 
+# Most URLs have no query and nothing for a parser to change, refuse or redact. A test holds this to the long way.
+_PLAIN = re.compile(
+    r"(?!.*(?:hooks|xn--|localhost|\.internal))(https?://(?:[a-z0-9-]{1,63}+\.){1,9}+[a-z]{2,24}+)"
+    r"((?:/(?!\.)[\w.~()+,!-]{0,300}+){0,50}+)(?:#[\w./-]{0,300}+)?",
+    re.ASCII,
+)
+
 
 class Inspection(NamedTuple):
     url: str  # As written, redacted.
@@ -23,6 +31,8 @@ class Inspection(NamedTuple):
 
 
 def inspect_url(written: str) -> Inspection:
+    if plain := _PLAIN.fullmatch(written):
+        return Inspection(written, plain[1] + (plain[2].removesuffix("/") or "/"), "", False)
     if len(written) > limits.URL_CHARACTERS:
         shown = redact_url(written[:4096])[:200] + "..."
         return Inspection(shown, shown, "too-long", False)

@@ -5,7 +5,7 @@ import socket
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citecheck import compute_cid, normalize_url
@@ -173,3 +173,15 @@ def test_no_secret_reaches_any_output_or_the_cache(repo, options):
     cached = b"".join(path.read_bytes() for path in (repo.path / ".git/citecheck").iterdir()).decode()
     assert "missing-file" in result.out
     assert SECRET.lower() not in (result.words + cached).lower()
+
+
+URL_PIECES = [*"/./-_#?%@:(a0A\\ é", "/..", "//", ".com", ".1", "0x7f", "xn--", "localhost", ";key=abcd", "#token=abcd"]
+
+
+@settings(max_examples=1500)
+@given(st.sampled_from(["", "a.org", "a.org/"]), st.lists(st.sampled_from(URL_PIECES), max_size=7).map("".join))
+def test_the_short_cut_for_plain_urls_agrees_with_the_parser(start, rest):
+    short, long = (inspect_url(f"{scheme}://{start}{rest}") for scheme in ("https", "HTTPS"))
+    assert short.flaw == long.flaw
+    assert short.flaw == "malformed" or short.normalized.lower() == long.normalized.lower()
+    assert short.flaw or short.normalized == long.normalized

@@ -9,6 +9,7 @@ from functools import partial
 from citecheck.cli.network import add_network_options
 from citecheck.cli.output import add_output_options, deliver
 from citecheck.cli.parser import add_common_options
+from citecheck.cli.progress import progress_line
 from citecheck.config.environment import is_online
 from citecheck.errors import CitecheckError
 from citecheck.pipeline import Options, run_check
@@ -70,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.diff:
             return show_diff(reopen, options)
         fixed = fix(reopen, options)
-    with reopen() as project:
+    with reopen() as project, progress_line():
         report = run_check(project, options)
         if arguments.artifacts:
             from citecheck.stage.artifacts import write_artifacts

@@ -5,7 +5,6 @@ Exit status: 0 recorded, dead links included; 2 bad usage, or the network is dow
 """
 
 import argparse
-import gc
 import re
 
 from citecheck.cli.network import add_network_options
@@ -34,7 +33,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    gc.set_threshold(50_000)  # Requests leave few cycles, and looking for them often is costly.
     from citecheck.cli.verifying import verify_project
     from citecheck.online.plan import Selection
 

@@ -1,0 +1,42 @@
+"""A line on the terminal that shows what a slow check is doing."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from citecheck import progress
+
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN = 0.1
+
+
+@contextmanager
+def progress_line() -> Iterator[None]:
+    """Nothing shows in the first second, or off a terminal. pre-commit's terminal only buffers, so it is none."""
+    if not (sys.stderr and sys.stderr.isatty()) or os.environ.get("PRE_COMMIT") or os.environ.get("TERM") == "dumb":
+        yield
+        return
+    process, due, shown = os.getpid(), time.monotonic() + _QUIET_SECONDS, ""
+
+    def draw(text: str) -> None:
+        nonlocal shown
+        with suppress(OSError):
+            sys.stderr.write(f"\r{text:<{len(shown)}}\r")
+            sys.stderr.flush()
+        shown = text
+
+    def tell(step: str, done: int, total: int) -> None:
+        nonlocal due
+        if (now := time.monotonic()) >= due and os.getpid() == process:
+            due = now + _SECONDS_BETWEEN
+            draw(f"citecheck: {step} {done:,}{f' of {total:,}' if total else ''}")
+
+    token = progress.listener.set(tell)
+    try:
+        yield
+    finally:
+        progress.listener.reset(token)
+        if shown:
+            draw("")
