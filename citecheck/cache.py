@@ -12,13 +12,13 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, cached_property
 from typing import Any
 
 from citecheck import __version__, limits
 
-_MIN_BYTES = 8 * limits.MEGABYTE
 _MAX_BYTES = 256 * limits.MEGABYTE
-_MAX_FILES = 8
+_MAX_FILES = 16
 
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -28,11 +28,10 @@ def key_of(*parts: str) -> str:
 
 
 class Cache:
-    def __init__(self, folder: str | None = None, project: str = "") -> None:
+    def __init__(self, folder: str | None = None, project: str = "", least_bytes: int = 8 * limits.MEGABYTE) -> None:
         """With no folder, it remembers for this run only."""
         self._path = folder and os.path.join(folder, f"{key_of(_program_stamp(), project)}.cache")
-        self._budget = _MIN_BYTES
-        self._stored = self._load(self._path) if self._path else {}
+        self._budget = least_bytes
         self._used: dict[str, str] = {}
         self._changed = False
 
@@ -58,9 +57,10 @@ class Cache:
         if not (self._path and self._changed):
             return
         # The budget follows the largest run, so that checking one file does not evict the rest.
+        entries = self._used | {key: text for key, text in self._stored.items() if key not in self._used}
         budget = min(max(self._budget, 2 * sum(map(len, self._used.values()))), _MAX_BYTES)
         lines, size = [], 0
-        for key, text in (self._used | self._stored).items():
+        for key, text in entries.items():
             size += len(key) + len(text)
             if size > budget:
                 break
@@ -76,9 +76,10 @@ class Cache:
             _drop_oldest(os.path.dirname(self._path))
         self._changed = False
 
-    def _load(self, path: str) -> dict[str, str]:
+    @cached_property
+    def _stored(self) -> dict[str, str]:
         with suppress(OSError, ValueError):
-            with open(path, "rb") as file:
+            with open(self._path or os.devnull, "rb") as file:
                 checksum, body = file.read(9), file.read()
             if int(checksum, 16) == zlib.crc32(body):
                 budget, *lines, _ = body.decode("ascii").split("\n")
@@ -93,6 +94,7 @@ def user_cache_folder() -> str:
     return os.path.join(base, "citecheck")
 
 
+@cache
 def _program_stamp() -> str:
     """Differs whenever the code may: installs from a git URL change without a new version number."""
     stamps = [__version__, sys.version]

@@ -68,10 +68,11 @@ class Document(NamedTuple):
     ignores: Sequence[Ignore]
     cells: Sequence[Sequence[int]]  # In a notebook: line, column and number of each Markdown cell.
     facts: Mapping[str, Any]  # Plain JSON that a dialect passes to its site, such as front matter.
+    gist: str = ""  # A digest of all of the above but the positions, which prose edits shift.
 
     @classmethod
     def from_json(cls, value: Sequence[Any]) -> "Document":
-        references, links, headings, anchors, ignores, cells, facts = value
+        references, links, headings, anchors, ignores, cells, facts, gist = value
         new = tuple.__new__  # Twice as fast as `_make`, on the hook's hottest line.
         return cls(
             [new(Reference, row) for row in references],
@@ -81,4 +82,5 @@ class Document(NamedTuple):
             [new(Ignore, row) for row in ignores],
             cells,
             facts,
+            gist,
         )

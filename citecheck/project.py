@@ -7,29 +7,39 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from citecheck import limits
 from citecheck.cache import Cache, encode, key_of, user_cache_folder
 from citecheck.config.load import load_settings
 from citecheck.config.settings import Settings
 from citecheck.document import Document
 from citecheck.errors import UnreadableError
 from citecheck.extract import extract
-from citecheck.extract.surroundings import Surroundings
 from citecheck.repo.listing import View, take_snapshot
 from citecheck.repo.root import find_root, locate
 from citecheck.repo.snapshot import Snapshot
 from citecheck.text import decode, source_lines
 
 if TYPE_CHECKING:
+    from citecheck.extract.surroundings import Surroundings
     from citecheck.repo.history import History
 
 _DIGESTS = key_of("digests")
 
 
 class Project:
-    def __init__(self, snapshot: Snapshot, settings: Settings, cache: Cache, scope: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        settings: Settings,
+        cache: Cache,
+        scope: Sequence[str] = (),
+        notes: Cache | None = None,
+    ) -> None:
         self.snapshot = snapshot
         self.settings = settings
         self.cache = cache
+        self.notes = notes or cache  # A small cache of what every run needs, so that some need not load the other.
+        self.gists: dict[tuple[str, str], str] = {}  # Of each document that was asked for, by path and dialect.
         self.scope = scope  # The files and folders that were asked for. Empty for the whole root.
         self.root = snapshot.frame.root
         self._documents: dict[tuple[str, str], Document] = {}
@@ -56,7 +66,9 @@ class Project:
         """Raises `UnreadableError`, as do `lines` and `document`."""
         return decode(self.snapshot.read(path))
 
-    def surroundings(self, path: str) -> Surroundings:
+    def surroundings(self, path: str) -> "Surroundings":
+        from citecheck.extract.surroundings import Surroundings
+
         if path not in self._surroundings:  # Work goes a document at a time, so one is enough to keep.
             self._surroundings = {path: Surroundings(self.text(path))}
         return self._surroundings[path]
@@ -68,19 +80,25 @@ class Project:
 
     def document(self, path: str, dialect: str) -> Document:
         if (path, dialect) not in self._documents:
+            self.gists[path, dialect] = ""
             key = self.document_key(path, dialect)
             value: Any = json.loads(self.cache.get(key) or self.cache.put(key, self.extracted(path, dialect)))
             if isinstance(value, str):
                 raise UnreadableError(value)
-            self._documents[path, dialect] = Document.from_json(value)
+            document = self._documents[path, dialect] = Document.from_json(value)
+            self.gists[path, dialect] = document.gist
         return self._documents[path, dialect]
 
     def document_key(self, path: str, dialect: str) -> str:
-        return key_of("document", dialect, self.snapshot.digest(path))
+        return key_of("document", dialect, self.snapshot.content_id(path))
+
+    def extract(self, path: str, dialect: str) -> Document:
+        """Without the cache."""
+        return extract(decode(self.snapshot.content(path)), dialect)
 
     def extracted(self, path: str, dialect: str) -> str:
         """The document as JSON, or a JSON string that says why the content is not one."""
-        data = self.snapshot.read(path)
+        data = self.snapshot.content(path)
         try:
             return encode(extract(decode(data), dialect))
         except UnreadableError as error:
@@ -95,13 +113,15 @@ def open_project(
     located = [locate(path) for path in paths]
     root, top = find_root(located)
     with closing(take_snapshot(root, top, view)) as snapshot:
-        folder = os.path.join(snapshot.git.directory, "citecheck") if snapshot.git else user_cache_folder()
-        cache = Cache(folder if use_cache else None, root)
-        snapshot.memo.known = json.loads(cache.get(_DIGESTS) or "{}")
+        place = os.path.join(snapshot.git.directory, "citecheck") if snapshot.git else user_cache_folder()
+        folder = place if use_cache else None
+        cache, notes = Cache(folder, root), Cache(folder, f"notes on {root}", limits.MEGABYTE)
+        snapshot.memo.known = json.loads(notes.get(_DIGESTS) or "{}")
         scope = [os.path.relpath(path, root).replace(os.sep, "/") for path in located]
-        project = Project(snapshot, load_settings(snapshot, cache, config), cache, () if "." in scope else scope)
+        project = Project(snapshot, load_settings(snapshot, notes, config), cache, () if "." in scope else scope, notes)
         with closing(project):
             yield project
         if snapshot.memo.has_news:
-            cache.put(_DIGESTS, encode(snapshot.remembered_digests()))
+            notes.put(_DIGESTS, encode(snapshot.remembered_digests()))
         cache.save()
+        notes.save()

@@ -12,9 +12,7 @@ from citecheck.project import Project
 from citecheck.sites.detect import Sites
 
 _EMPTY = Document((), (), (), (), (), (), {})
-_WORTH_SHARING = (
-    20  # Documents to extract; ten to decode count as one. For fewer, starting a process costs more than it saves.
-)
+_WORTH_SHARING = 20  # Documents to extract; ten to decode count as one.
 
 
 def load_pages(project: Project, sites: Sites, paths: list[str]) -> tuple[list[Page], list[Finding], list[Skipped]]:

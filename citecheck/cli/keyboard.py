@@ -5,16 +5,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from citecheck.cli.terminal import emit, new_sheet
+from citecheck.cli.terminal import emit, new_sheet, show
+from citecheck.report.layout import Sheet
 
 
 def has_terminal() -> bool:
     return bool(sys.stdin and sys.stdout) and sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def read_key(choices: str) -> str:
+def read_key(choices: str, prompt: Sheet, color: str = "auto") -> str:
     """Wait for one of the keys, with no Enter. The end of input reads as `q`."""
     with _unbuffered():
+        show(prompt, color)  # Only now, or a quick answer would be echoed and could be lost.
         while True:
             key = _next_key().lower()
             if key == "\x03":

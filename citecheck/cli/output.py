@@ -8,22 +8,11 @@ from citecheck.cli.terminal import complain, emit, new_sheet, show
 from citecheck.errors import CitecheckError
 from citecheck.model import Report
 from citecheck.repo.files import write_atomically
-from citecheck.report.formats import FORMATS, render
+from citecheck.report.formats import render
 from citecheck.report.layout import Sheet
 from citecheck.report.text import draw_report
 
 _JOB_SUMMARY_BYTES = 1_000_000  # GitHub drops a step's summary that is over 1 MiB.
-
-
-def add_output_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
-    parser.add_argument("--output", metavar="FILE", help="write that format to FILE, and still print the text")
-    add_verbosity_options(parser)
-
-
-def add_verbosity_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-q", "--quiet", action="store_true", help="only what blocks; one line if nothing does")
-    parser.add_argument("-v", "--verbose", action="store_true", help="also notes, and what was not checked")
 
 
 def deliver(report: Report, arguments: argparse.Namespace, focus: Container[str] | None = None) -> None:
@@ -41,9 +30,13 @@ def deliver(report: Report, arguments: argparse.Namespace, focus: Container[str]
 
 
 def show_report(report: Report, arguments: argparse.Namespace, focus: Container[str] | None = None) -> None:
+    show(drawn(report, arguments, focus), arguments.color)
+
+
+def drawn(report: Report, arguments: argparse.Namespace, focus: Container[str] | None) -> Sheet:
     sheet = new_sheet()
     draw_report(sheet, report, _verbosity(arguments), focus)
-    show(sheet, arguments.color)
+    return sheet
 
 
 def _verbosity(arguments: argparse.Namespace) -> int:

@@ -8,6 +8,7 @@ from types import ModuleType
 from citecheck import __version__
 from citecheck.cli import commands
 from citecheck.cli.terminal import terminal_width
+from citecheck.report.formats import FORMATS
 
 
 def command_names() -> list[str]:
@@ -60,3 +61,14 @@ def add_common_options(parser: argparse.ArgumentParser) -> None:
 
 def add_color_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+    parser.add_argument("--output", metavar="FILE", help="write that format to FILE, and still print the text")
+    add_verbosity_options(parser)
+
+
+def add_verbosity_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-q", "--quiet", action="store_true", help="only what blocks; one line if nothing does")
+    parser.add_argument("-v", "--verbose", action="store_true", help="also notes, and what was not checked")

@@ -2,9 +2,9 @@
 
 import os
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from time import monotonic
 
 from citecheck import progress
 
@@ -18,7 +18,7 @@ def progress_line() -> Iterator[None]:
     if not (sys.stderr and sys.stderr.isatty()) or os.environ.get("PRE_COMMIT") or os.environ.get("TERM") == "dumb":
         yield
         return
-    process, due, shown = os.getpid(), time.monotonic() + _QUIET_SECONDS, ""
+    process, due, shown = os.getpid(), monotonic() + _QUIET_SECONDS, ""
 
     def draw(text: str) -> None:
         nonlocal shown
@@ -29,7 +29,7 @@ def progress_line() -> Iterator[None]:
 
     def tell(step: str, done: int, total: int) -> None:
         nonlocal due
-        if (now := time.monotonic()) >= due and os.getpid() == process:
+        if (now := monotonic()) >= due and os.getpid() == process:
             due = now + _SECONDS_BETWEEN
             draw(f"citecheck: {step} {done:,}{f' of {total:,}' if total else ''}")
 

@@ -7,6 +7,7 @@ A dialect is `name` or `name:options`. The module `citecheck.extract.<name>` rea
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from citecheck.cache import encode, key_of
 from citecheck.document import Document
 
 if TYPE_CHECKING:
@@ -15,7 +16,18 @@ if TYPE_CHECKING:
 
 def extract(text: str, dialect: str) -> Document:
     """The document, with every secret redacted. Raises `UnreadableError` if the text is not of its format."""
-    return scan(text, dialect).document()
+    document = scan(text, dialect).document()
+    return document._replace(gist=_gist(document))
+
+
+def _gist(document: Document) -> str:
+    references, links, headings, *rest = document
+    if not (document.ignores or document.cells or "claims" in document.facts):  # These go by position.
+        parts = [f"{place.kind} {place.target} {place.note}" for place in references]
+        parts += [f"{link.url} {link.normalized} {link.flaw} {link.has_secret}" for link in links]
+        parts += [f"{heading.level} {heading.anchor} {heading.text}" for heading in headings]
+        return key_of(str((len(references), len(links))), *parts, encode(rest))
+    return key_of(encode(document))
 
 
 def scan(text: str, dialect: str) -> "Collector":

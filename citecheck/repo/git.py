@@ -21,9 +21,12 @@ class Git(NamedTuple):
     directory: str
     is_shallow: bool
     environment: dict[str, str]
+    answers: dict[tuple[str, ...], bytes | None]  # What each command printed, or None if it failed.
 
-    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return _run(self.top, self.environment, arguments, stdin)
+    def run(self, *arguments: str) -> bytes:
+        self.answers[arguments] = None
+        output = self.answers[arguments] = _run(self.top, self.environment, arguments)
+        return output
 
     def text(self, *arguments: str) -> str:
         return self.run(*arguments).decode("utf-8", "surrogateescape")
@@ -54,15 +57,26 @@ def open_git(top: str) -> Git | None:
     if any(name in environment for name in _LOCATORS) and find_top(os.getcwd()) != top:
         environment = {name: value for name, value in environment.items() if name not in _LOCATORS}
     try:
-        output = _run(top, environment, ("rev-parse", "--absolute-git-dir", "--is-shallow-repository"), b"")
+        output = _run(top, environment, ("rev-parse", "--absolute-git-dir", "--is-shallow-repository"))
     except FileNotFoundError:
         return None
     directory, shallow = os.fsdecode(output).rstrip("\n").rsplit("\n", 1)
-    return Git(top, directory, shallow == "true", environment)
+    return Git(top, directory, shallow == "true", environment, {})
 
 
-def _run(top: str, environment: dict[str, str], arguments: tuple[str, ...], stdin: bytes) -> bytes:
-    done = subprocess.run(["git", *arguments], cwd=top, env=environment, input=stdin, capture_output=True)
+def merge_heads(git: Git) -> list[str]:
+    """The commits that are being merged into HEAD."""
+    try:
+        with open(os.path.join(git.directory, "MERGE_HEAD")) as file:
+            return file.read().split()
+    except OSError:
+        # While the pre-merge-commit hook runs, only the environment names the other side.
+        named = sorted(name.removeprefix("GITHEAD_") for name in git.environment if name.startswith("GITHEAD_"))
+        return [tip for tip in named if git.commit_id(tip)]
+
+
+def _run(top: str, environment: dict[str, str], arguments: tuple[str, ...]) -> bytes:
+    done = subprocess.run(["git", *arguments], cwd=top, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode:
         raise GitError(f"git failed in {top}: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout
@@ -73,6 +87,7 @@ class ObjectReader:
 
     def __init__(self, git: Git) -> None:
         self._git = git
+        self.has_gaps = False  # Whether it was asked for an object that a partial clone lacks.
         self._process: subprocess.Popen[bytes] | None = None
 
     def read(self, name: str) -> bytes | None:
@@ -92,6 +107,7 @@ class ObjectReader:
         self._process.stdin.write(name.encode("utf-8", "surrogateescape") + b"\n")
         self._process.stdin.flush()
         header = self._process.stdout.readline()
+        self.has_gaps |= not header or (header.endswith(b"missing\n") and ":" not in name)
         if not header:  # git gives up when it would have to fetch the object.
             self.close()
             raise NotFetchedError("is not in this partial clone")

@@ -1,6 +1,5 @@
 """The repository's history, read through a fixed number of git processes and only as far as it is needed."""
 
-import os
 import subprocess
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from citecheck.errors import NotFetchedError
 from citecheck.progress import advance
-from citecheck.repo.git import GitError
+from citecheck.repo.git import GitError, merge_heads
 from citecheck.repo.listing import commit_snapshot
 from citecheck.repo.snapshot import Snapshot
 
@@ -92,14 +91,7 @@ class History:
 
     def _current_tips(self) -> list[str]:
         head = self.git.commit_id("HEAD")
-        try:
-            with open(os.path.join(self.git.directory, "MERGE_HEAD")) as file:
-                merging = file.read().split()
-        except OSError:
-            # While the pre-merge-commit hook runs, only the environment names the other side.
-            merging = sorted(name[8:] for name in self.git.environment if name.startswith("GITHEAD_"))
-            merging = [tip for tip in merging if self.git.commit_id(tip)]
-        return [head, *merging] if head else []
+        return [head, *merge_heads(self.git)] if head else []
 
     @cached_property
     def _log(self) -> Iterator[Commit]:

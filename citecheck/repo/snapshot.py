@@ -7,6 +7,8 @@ the files around it start with `../`. Only listed files exist, so letter case ma
 import hashlib
 import os
 import posixpath
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -14,7 +16,7 @@ from citecheck import limits
 from citecheck.errors import NotFetchedError, UnreadableError
 from citecheck.repo.digests import DigestMemo
 from citecheck.repo.files import check_size, read_file
-from citecheck.repo.git import Git, ObjectReader
+from citecheck.repo.git import Git, GitError, ObjectReader
 from citecheck.text import composed
 
 Kind = Literal["file", "folder", "absent", "opaque", "outside", "loop"]
@@ -68,6 +70,8 @@ class Snapshot:
         self.commit = commit  # Set if it is the snapshot of one.
         self.objects = ObjectReader(git) if git else None
         self.memo = DigestMemo()
+        self._files_read: set[str] = set()
+        self._absences: set[str] = set()
         self._digests: dict[str, str] = {}
         self._real_folders: set[str] = set()
 
@@ -103,7 +107,17 @@ class Snapshot:
         return Found("loop", path)
 
     def read(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> bytes:
-        """The content of a file. Raises `UnreadableError`."""
+        """The content of a file. Raises `UnreadableError`, as do the next three."""
+        self._files_read.add(path)
+        return self.content(path, limit)
+
+    def digest(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> str:
+        """Names a file's content: its git blob id."""
+        self._files_read.add(path)
+        return self.content_id(path, limit)
+
+    def content(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> bytes:
+        """As `read`, but left out of `questions`. For extraction, whose results are tracked instead."""
         kind, path = self.find(path)
         if kind != "file":
             raise UnreadableError("is not a file in the repository")
@@ -116,18 +130,47 @@ class Snapshot:
         check_size(len(data), limit)
         return data
 
-    def digest(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> str:
-        """Names a file's content: its git blob id."""
+    def content_id(self, path: str, limit: int = limits.DOCUMENT_BYTES) -> str:
         if path not in self._digests:
             entry = self.entries.get(path)
             if entry and entry.kind == "file":
                 found = entry.object_id or self.memo.digest(
-                    self.disk_path(path), lambda: blob_id(self.read(path, limit))
+                    self.disk_path(path), lambda: blob_id(self.content(path, limit))
                 )
             else:
-                found = blob_id(self.read(path, limit))
+                found = blob_id(self.content(path, limit))
             self._digests[path] = found
         return self._digests[path]
+
+    def questions(self) -> list[tuple[str, Sequence[str], str]]:
+        """All that was asked of the repository beyond its list of files, each with its answer."""
+        # Listings are no questions: the list of files is known, and a commit's never changes.
+        commands = [
+            words
+            for words in (self.git.answers if self.git else ())
+            if words[0] != "ls-tree" and "--stage" not in words
+        ]
+        asked = [("git", words) for words in commands]
+        asked += [("file", (path,)) for path in sorted(self._files_read)]
+        asked += [("absent", (path,)) for path in sorted(self._absences)]
+        asked += [("link", (path,)) for path, entry in self.entries.items() if entry.kind == "link"]
+        return [(kind, words, self._answer(kind, tuple(words))) for kind, words in asked]
+
+    def still_answers(self, questions: Iterable[tuple[str, Sequence[str], str]]) -> bool:
+        return all(self._answer(kind, tuple(words)) == answer for kind, words, answer in questions)
+
+    def _answer(self, kind: str, words: tuple[str, ...]) -> str:
+        if kind == "git" and self.git:
+            if words not in self.git.answers:
+                with suppress(GitError):
+                    self.git.run(*words)
+            return blob_id(self.git.answers[words] or b"")
+        try:
+            if kind == "file":
+                return self.content_id(words[0], limits.STORE_BYTES)
+            return self._link_target(words[0]) if kind == "link" else self.why_absent(words[0]) or ""
+        except UnreadableError as error:
+            return str(error)
 
     def remembered_digests(self) -> dict[str, str]:
         """What is worth keeping for the next run: not the files that are gone."""
@@ -145,6 +188,7 @@ class Snapshot:
 
     def why_absent(self, path: str) -> Literal["ignored", "untracked"] | None:
         """Explains a path that is on this disk but not in the snapshot."""
+        self._absences.add(path)
         try:
             folder, name = os.path.split(location := self.disk_path(path))
             # The listing has the exact case, even where the disk ignores it.

@@ -52,7 +52,8 @@ def inspect_url(written: str) -> Inspection:
     else:
         flaw = "private" if is_forbidden_host(host_name(host)) else ""
     # Redacting first keeps the order of repeated keys from depending on their secret values.
-    return Inspection(url, redact_url(normalize_parsed(redact_url(href))), flaw, has_secret)
+    path = href.index("/", len("https://"))
+    return Inspection(url, redact_url(normalize_parsed(href[:path] + redact_url(href[path:]))), flaw, has_secret)
 
 
 def host_name(host_and_port: str) -> str:

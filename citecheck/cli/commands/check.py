@@ -7,14 +7,13 @@ import argparse
 from functools import partial
 
 from citecheck.cli.network import add_network_options
-from citecheck.cli.output import add_output_options, deliver
-from citecheck.cli.parser import add_common_options
-from citecheck.cli.progress import progress_line
+from citecheck.cli.parser import add_common_options, add_output_options
+from citecheck.cli.terminal import new_sheet, show
 from citecheck.config.environment import is_online
 from citecheck.errors import CitecheckError
-from citecheck.pipeline import Options, run_check
-from citecheck.project import open_project
-from citecheck.repo.listing import View, staged_changes
+from citecheck.project import Project, open_project
+from citecheck.recall import Recall
+from citecheck.repo.listing import View
 
 EXAMPLES = (
     "citecheck                       the whole repository",
@@ -23,6 +22,8 @@ EXAMPLES = (
     "citecheck --since origin/main   block only on what this branch broke",
     "citecheck --format json         for programs",
 )
+# These write, or read what lies outside the project's snapshot.
+_NEVER_RECALLED = ("no_cache", "fix", "diff", "artifacts", "output", "since", "fixtures", "config")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,37 +49,35 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.diff and (arguments.format != "text" or arguments.output):
         raise CitecheckError("--diff prints a patch in place of the report, so it takes no --format or --output.")
     view: View = "staged" if arguments.staged else "tracked" if arguments.tracked else "work tree"
-    if online := is_online(arguments.online) and not arguments.diff:  # --diff writes nothing.
+    arguments.online = is_online(arguments.online) and not arguments.diff  # --diff writes nothing.
+    if arguments.online:
         from citecheck.cli.verifying import verify_before_check
 
         verify_before_check(arguments, view)
-    options = Options(
-        gate=not arguments.no_gate,
-        allow_no_urls=arguments.allow_no_urls,
-        strict=arguments.strict,
-        fixtures=arguments.fixtures,
-        online=online,
-        since=arguments.since,
-        thorough=arguments.fix or arguments.diff,
-    )
     reopen = partial(
         open_project, arguments.paths, view=view, config=arguments.config, use_cache=not arguments.no_cache
     )
-    fixed = []
-    if arguments.fix or arguments.diff:
-        from citecheck.cli.fixing import fix, show_diff
+    if arguments.format == "text" and not any(getattr(arguments, flag) for flag in _NEVER_RECALLED):
+        with reopen() as project:
+            return _recalled_or_checked(project, arguments)
 
-        if arguments.diff:
-            return show_diff(reopen, options)
-        fixed = fix(reopen, options)
-    with reopen() as project, progress_line():
-        report = run_check(project, options)
-        if arguments.artifacts:
-            from citecheck.stage.artifacts import write_artifacts
+    from citecheck.cli import checking
 
-            write_artifacts(project, report, arguments.fixtures, arguments.artifacts)
-        # A hook speaks of warnings only in the documents being committed, or old ones would drown the new.
-        is_hook = arguments.quiet and view != "work tree"
-        focus = staged_changes(project.snapshot) if is_hook and report.findings else None
-    deliver(report._replace(notices=(*fixed, *report.notices)), arguments, focus)
-    return 0 if report.passed else 1
+    return checking.check_fully(reopen, arguments)
+
+
+def _recalled_or_checked(project: Project, arguments: argparse.Namespace) -> int:
+    sheet = new_sheet()
+    recall = Recall(project, str((sorted(vars(arguments).items()), sheet.width, sheet.encoding)))
+    if last := recall.get():
+        passed, sheet.lines = last
+    else:
+        from citecheck.cli import checking
+
+        report, sheet = checking.check_and_draw(project, arguments)
+        passed = report.passed
+        recall.put(
+            (passed, sheet.lines), {item.path for item in report.findings} | {item.path for item in report.unchecked}
+        )
+    show(sheet, arguments.color)
+    return 0 if passed else 1

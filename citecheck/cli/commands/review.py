@@ -16,7 +16,7 @@ from citecheck.checks.dismissed import fails_gate
 from citecheck.cli.editor import open_in_editor
 from citecheck.cli.keyboard import has_terminal, read_key
 from citecheck.cli.parser import add_common_options
-from citecheck.cli.terminal import complain, new_sheet, say, show
+from citecheck.cli.terminal import complain, new_sheet, say
 from citecheck.errors import CitecheckError, UnreadableError
 from citecheck.extract.dialects import has_anchors
 from citecheck.model import Finding
@@ -78,9 +78,8 @@ def _review_until_a_change(
         sheet = new_sheet()
         draw_card(sheet, finding, f"{decisions.total() + 1} of {total}", _facts(project, result, finding))
         draw_keys(sheet, keys)
-        show(sheet, color)
-        while (key := read_key("".join(keys))) not in "sq" and not _act(project, result, finding, key):
-            pass
+        while (key := read_key("".join(keys), sheet, color)) not in "sq" and not _act(project, result, finding, key):
+            draw_keys(sheet := new_sheet(), keys)
         if key == "q":
             return False
         decisions[key] += key in _OUTCOMES
@@ -126,8 +125,8 @@ def _act(project: Project, result: Examination, finding: Finding, key: str) -> b
 def _fix(project: Project, result: Examination, finding: Finding) -> bool:
     choices = [finding.fix] if finding.fix else list(finding.candidates)
     if len(choices) > 1:
-        say(f"Which candidate? [1-{len(choices)}], or [b] to go back")
-        key = read_key("b" + "123456789"[: len(choices)])
+        (sheet := new_sheet()).add(f"Which candidate? [1-{len(choices)}], or [b] to go back")
+        key = read_key("b" + "123456789"[: len(choices)], sheet)
         if not key.isdigit():
             return False
         choices = [choices[int(key) - 1]]

@@ -9,8 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from citecheck.cli.network import add_network_options, network_options
-from citecheck.cli.output import add_verbosity_options, show_report
-from citecheck.cli.parser import add_color_option
+from citecheck.cli.output import show_report
+from citecheck.cli.parser import add_color_option, add_verbosity_options
 from citecheck.cli.terminal import complain, emit, say
 from citecheck.config.environment import is_online
 from citecheck.errors import CitecheckError

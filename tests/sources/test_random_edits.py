@@ -5,8 +5,6 @@ import re
 
 import pytest
 
-from tests.support import Repo
-
 COMMON = ["}", "", "    return None", "    try:", "    pass"]
 
 
@@ -63,52 +61,3 @@ def test_whatever_passes_or_is_rewritten_covers_the_text_that_it_did(repo, seed)
         zip(document.split("\n"), after.split("\n"), before, covered(after, files), strict=False), 1
     ):
         assert (number in flagged and old == new) or (number not in flagged and was == now), number
-
-
-def random_document(rng):
-    pieces = [
-        "[a](a.md#one)",
-        "[b](b.md#two)",
-        "`m.py:3`",
-        "`m.py:8-9`",
-        "[m](m.py#L5)",
-        "https://example.com/a",
-        "[c](c.md)",
-    ]
-    return f"# {rng.choice(['One', 'Two'])}\n\nSome body text.\n\n" + "\n\n".join(rng.sample(pieces, 4))
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_cached_report_equals_the_uncached_one(repo: Repo, seed):
-    rng = random.Random(seed)
-    files = {"m.py": random_source(rng, 20)}
-    repo.commit(
-        saved(files) | {"README.md": random_document(rng), "a.md": random_document(rng), "b.md": random_document(rng)}
-    )
-    repo.git("branch", "side")
-    settings = ["", "gate = false", 'track = ["lines", "sections", "files"]', 'exclude = ["b.md"]', 'frozen = ["a.md"]']
-    for _ in range(22):
-        name = rng.choice(["a.md", "b.md", "c.md"])
-        match rng.choice(["document", "source", "source", "rename", "commit", "commit", "switch", "settings", "store"]):
-            case "document":
-                repo.write({name: random_document(rng)})
-            case "source":
-                random_edit(rng, files)
-                repo.write(saved(files))
-            case "rename" if (repo.path / name).exists():
-                (repo.path / name).rename(repo.path / rng.choice(["a.md", "b.md", "c.md"]))
-            case "switch":
-                repo.commit()
-                repo.git("switch", "-q", rng.choice(["main", "side"]))
-            case "settings":
-                repo.write({"citecheck.toml": rng.choice(settings)})
-            case "store":
-                repo.record({"https://example.com/a": rng.choice(["valid", "invalid"])}).run(
-                    rng.choice(["accept", "dismiss"]), "--all"
-                )
-            case _:
-                repo.commit()
-        options = rng.choice([["--format", "json"], ["-v"], ["--staged", "--format", "json"]])
-        cached = repo.run(*options)
-        assert cached.status in (0, 1)
-        assert cached == repo.run(*options, "--no-cache")

@@ -1,0 +1,193 @@
+"""The cache changes the time that a run takes, and nothing else."""
+
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+from citecheck import cache, progress
+from citecheck.checks import workers
+from citecheck.cli import checking
+from citecheck.cli.progress import progress_line
+from citecheck.repo import digests
+from tests.sources.test_random_edits import random_edit, random_source, saved
+
+NAMES = ["a.md", "b.md", "c.md"]
+SETTINGS = ["", "gate = false", 'track = ["lines", "sections", "files"]', 'exclude = ["b.md"]', 'frozen = ["a.md"]']
+PLAIN = ["[a](a.md#one)", "[b](b.md#two)", "[c](c.md)", "[up](#one)", "https://example.com/a", "[out](../x)"]
+LINES = ["`m.py:3`", "`m.py:8-9`", "[m](m.py#L5)", "`a.md:3`"]
+
+
+@pytest.fixture(autouse=True)
+def trusting_fresh_files(monkeypatch):
+    """Normally a file is read again until it is a few seconds old, which would hide the shortcut from the tests."""
+    monkeypatch.setattr(digests, "_SETTLED_NANOSECONDS", 20_000_000)
+
+
+@pytest.fixture
+def checks(monkeypatch):
+    """Counts the runs that were not recalled."""
+    runs, run_check = [], checking.run_check
+    monkeypatch.setattr(checking, "run_check", lambda *arguments: runs.append(1) or run_check(*arguments))
+    return runs
+
+
+def cache_files(repo):
+    return sorted((repo.path / ".git/citecheck").iterdir())
+
+
+def change_something(repo, rng, pieces, source):
+    name = rng.choice(NAMES)
+    exists = (repo.path / name).exists()
+    match rng.choice("prose prose prose document source source rename commit commit switch settings store".split()):
+        case "prose" if exists:
+            repo.write({name: repo.read(name).replace("\n\n", "\n\nMore words.\n\n", rng.randint(1, 3))})
+        case "document":
+            repo.write({name: random_document(rng, pieces)})
+        case "source":
+            random_edit(rng, source)
+            repo.write(saved(source))
+        case "rename" if exists:
+            (repo.path / name).rename(repo.path / rng.choice(NAMES))
+        case "switch":
+            repo.commit()
+            repo.git("switch", "-q", rng.choice(["main", "side"]))
+        case "settings":
+            repo.write({"citecheck.toml": rng.choice(SETTINGS)})
+        case "store":
+            repo.record({"https://example.com/a": rng.choice(["valid", "invalid"])})
+            repo.run(rng.choice(["accept", "dismiss"]), "--all")
+        case _:
+            repo.commit()
+
+
+def random_document(rng, pieces):
+    return f"# {rng.choice(['One', 'Two'])}\n\nSome body text.\n\n" + "\n\n".join(rng.sample(pieces, rng.randint(0, 3)))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_cached_report_equals_the_uncached_one(repo, seed):
+    rng, pieces = random.Random(seed), PLAIN + LINES * (seed % 2)
+    source = {"m.py": random_source(rng, 20)}
+    repo.commit(saved(source) | {name: random_document(rng, pieces) for name in ("README.md", "a.md", "b.md")})
+    repo.git("branch", "side")
+    for _ in range(20):
+        change_something(repo, rng, pieces, source)
+        for options in (["-v"], rng.choice([["--format", "json"], ["--staged", "-q"]])):
+            cached = repo.run(*options)
+            assert cached.status in (0, 1)
+            assert cached == repo.run(*options, "--no-cache")
+
+
+@pytest.mark.parametrize(
+    ("change", "is_recalled"),
+    [
+        ({}, True),
+        ({"m.py": "y = 2\n"}, True),
+        ({"a.md": "New words.\n\n# A\n[b](b.md#b)"}, True),
+        ({"a.md": "# A\n[b](b.md#c)"}, False),
+        ({"b.md": "# Renamed\n"}, False),
+        ({"new.txt": ""}, False),
+        ({"unchecked.md": "\n[x](../x)"}, False),
+    ],
+)
+def test_a_report_is_recalled_only_while_no_citation_or_target_changes(repo, checks, change, is_recalled):
+    repo.commit({"a.md": "# A\n[b](b.md#b)", "b.md": "# B\n", "m.py": "x = 1\n", "unchecked.md": "[x](../x)"})
+    repo.run("-v")
+    repo.commit(change)
+    result = repo.run("-v")
+    assert len(checks) == 2 - is_recalled
+    assert result == repo.run("-v", "--no-cache")
+
+
+def test_an_edit_that_keeps_size_and_modification_time_is_seen(repo):
+    repo.commit({"a.md": "# A\n[x](#a)\n"})
+    before = (repo.path / "a.md").stat()
+    while not any(b"a.md" in path.read_bytes() and b"%d" % before.st_ino in path.read_bytes() for path in _ran(repo)):
+        pass
+    repo.write({"a.md": "# A\n[x](#b)\n"})
+    os.utime(repo.path / "a.md", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert repo.run("--no-gate").status == 1
+
+
+def _ran(repo):
+    assert repo.run("--no-gate").status == 0
+    return cache_files(repo)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: data.replace(b"gone", b"a.md"),
+        lambda _: b"",
+        lambda _: b"\xff" * 99,
+    ],
+)
+def test_a_damaged_cache_gives_the_right_verdict(repo, damage):
+    repo.commit({"a.md": "[x](gone)\n"})
+    right = repo.run()
+    for path in cache_files(repo):
+        path.write_bytes(damage(path.read_bytes()))
+    assert repo.run() == right
+
+
+def test_a_cache_that_cannot_be_written_gives_the_right_verdict(repo):
+    repo.commit({"a.md": "[x](gone)\n"})
+    (repo.path / ".git/citecheck").write_text("A file where the folder should be. It stops even the superuser.")
+    assert repo.run() == repo.run("--no-cache")
+
+
+def test_the_check_writes_nothing_in_the_work_tree(repo, folder):
+    repo.commit({"a.md": "[x](gone)\n"})
+    assert (repo.run().status, folder.write({"a.md": "[x](gone)\n"}).run().status) == (1, 1)
+    assert (repo.git("status", "--porcelain", "--ignored"), os.listdir(folder.path)) == ("", ["a.md"])
+
+
+def test_concurrent_runs_that_share_the_work_among_cores(repo):
+    repo.commit({f"{n}.md": f"# Page {n}\n[next]({n + 1}.md#page-{n + 1}) https://example.com/{n}" for n in range(60)})
+    command = [sys.executable, "-m", "citecheck", "--format", "json"]
+    processes = [
+        subprocess.Popen([*command, *view], cwd=repo.path, stdout=subprocess.PIPE, text=True)
+        for view in ([], [], ["--staged"])
+    ]
+    assert {process.communicate()[0] for process in processes} == {repo.run("--format", "json", "--no-cache").out}
+    assert repo.findings() == [("missing-file", "59.md", 2)]
+
+
+def test_the_work_of_a_helper_that_dies_is_left_for_the_caller():
+    parent = os.getpid()
+    with workers.shared_work(lambda job: f"r{job}" if os.getpid() == parent else os._exit(1), 600, 1) as finish:
+        results = finish()
+    assert len(results) >= 597
+    assert all(text == f"r{job}" for job, text in results.items())
+
+
+def test_old_entries_and_files_are_dropped(tmp_path):
+    for run in range(30):
+        store = cache.Cache(str(tmp_path), "same", least_bytes=5000)
+        store.memo((str(run),), lambda: "x" * 1000)
+        store.save()
+    assert next(tmp_path.iterdir()).stat().st_size < 6000
+    assert store.get(cache.key_of("28"))
+    for project in range(30):
+        store = cache.Cache(str(tmp_path), str(project))
+        store.memo(("a",), list)
+        store.save()
+    assert len(list(tmp_path.iterdir())) == cache._MAX_FILES
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "seconds", "is_shown"), [(True, 2, True), (True, 0.5, False), (False, 2, False)]
+)
+def test_progress_shows_on_a_terminal_after_a_second(monkeypatch, capsys, is_terminal, seconds, is_shown):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    clock = iter([0, seconds])
+    monkeypatch.setattr("citecheck.cli.progress.monotonic", lambda: next(clock))
+    with progress_line():
+        progress.advance("reading document", 1200, 5000)
+    line = "citecheck: reading document 1,200 of 5,000"
+    assert capsys.readouterr().err == (f"\r{line}\r\r{' ' * len(line)}\r" if is_shown else "")
