@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint clean
+.PHONY: demo test lint bench clean
 
 demo: $(VENV)/.run
 	$(BIN)/citecheck fixtures/passing
@@ -16,6 +16,10 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/citecheck --no-gate --quiet
+
+# `make bench REPO=path` measures that repository too.
+bench: $(VENV)/.bench
+	$(BIN)/python benchmarks/speed.py $(REPO)
 
 clean:
 	rm -rf $(VENV)
