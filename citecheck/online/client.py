@@ -31,6 +31,7 @@ _PAGES = "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"
 _REDIRECTS = (301, 302, 303, 307, 308)
 _GLIMPSE_BYTES = 16 * 1024  # Enough of a download or a redirect, which nothing reads.
 _NO_BODY = httpx.ByteStream(b"")
+_BYTE_FOR_BYTE = "latin-1"  # A cookie goes back as it came, ASCII or not.
 _PROXY_STATUSES = (407, 502, 503, 504)
 _NETWORK_ERRORS = (httpx.TransportError, httpcore.NetworkError, httpcore.ProtocolError, httpcore.TimeoutException)
 
@@ -132,6 +133,7 @@ class Client:
         try:
             request = httpx.Request("GET", target.url.partition("#")[0], headers=usual | headers, stream=_NO_BODY)
             if cookies:
+                request.headers.encoding = _BYTE_FOR_BYTE
                 cookies.set_cookie_header(request)
             if proxy:
                 await self.guard.vet_for_proxy(target.host)
@@ -144,7 +146,7 @@ class Client:
                     self._note_proxied(target, response.status_code)
                 reply = await _read(target.url, response)
             if "set-cookie" in reply.headers:
-                response.request = request
+                response.request, response.headers.encoding = request, _BYTE_FOR_BYTE
                 cookies.extract_cookies(response)
             return reply
         except FaultError as error:

@@ -224,3 +224,10 @@ def test_many_hosts_leave_few_connections_open(web, site, monkeypatch):
     assert [row["status"] for row in rows] == ["valid"] * 300
     assert max(still_open) < 128
     assert all(stream.get_extra_info("is_readable") for stream in streams)
+
+
+@pytest.mark.parametrize("cookie", ["city=Orl\xe9ans", "city=Orl\xc3\xa9ans"], ids=["Latin-1", "UTF-8"])
+def test_a_cookie_that_is_not_ascii_goes_back_as_it_came(site, cookie):
+    site.routes = {"/a": redirect("/b", headers={"Set-Cookie": f"{cookie}; Path=/"}), "/b": page()}
+    assert get(site.url("/a")).status == 200
+    assert site.requests[-1].headers["cookie"] == cookie
