@@ -12,7 +12,7 @@ from citecheck.checks.local import check_local
 from citecheck.checks.notices import unread_files
 from citecheck.checks.outcome import LocalOutcome, Page
 from citecheck.checks.pages import load_pages
-from citecheck.checks.url_findings import count_vouched, url_findings
+from citecheck.checks.url_findings import count_vouched, unjudged_fragments, url_findings
 from citecheck.checks.url_status import cited_urls, load_records
 from citecheck.checks.works import check_works, with_bibliographies
 from citecheck.discovery import find_documents
@@ -104,6 +104,8 @@ def _find(
     urls = cited_urls(scan.pages, records, local.statuses)
     urls = check_works(project, scan.pages, urls, records, local, use_records=options.gate and project.settings.gate)
     gate = _judge_gate(project, options, urls)
+    if gate.status != "off":
+        local.unchecked += unjudged_fragments(urls, records)
     found = [*scan.unreadable, *local.findings, *url_findings(project, urls, records, gate)]
     return local, urls, gate, sorted(found, key=_place)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from citecheck.checks.url_status import IN_CHECKOUT
 from citecheck.document import WebLink
 from citecheck.gate import INVALID, STATUSES, GateResult
-from citecheck.model import CitedUrl, Edit, Finding, Fix, finding_at
+from citecheck.model import CitedUrl, Edit, Finding, Fix, Unchecked, finding_at
 from citecheck.project import Project
 from citecheck.stores.jsonl import Row
 from citecheck.stores.records import Records
@@ -40,6 +40,22 @@ def url_findings(project: Project, urls: Iterable[CitedUrl], records: Records, g
                 yield finding._replace(severity="error") if fails_gate else finding
             elif record and url.status == "valid" and not url.reason:
                 yield from _remarks(path, link, record, project.settings.fix_redirects)
+
+
+def unjudged_fragments(urls: Iterable[CitedUrl], records: Records) -> Iterator[Unchecked]:
+    """The citations of a part of a page, where the record speaks only for the page."""
+    for url in urls:
+        for path, link in url.occurrences:
+            if "#" not in link.url or url.status != "valid" or url.reason:
+                continue
+            fragment, record = link.url.partition("#")[2], records.get(url.normalized_url) or {}
+            if fragment in (record.get("unseen_fragments") or ()):
+                reason = "the page works, but the part after `#` cannot be seen without a browser"
+            elif fragment and fragment not in (record.get("fragments") or ()):
+                reason = "the page works, but `citecheck verify` has not looked for the part after `#`"
+            else:
+                continue
+            yield Unchecked(path, link.line, link.column, link.url, reason)
 
 
 def count_vouched(urls: Iterable[CitedUrl], records: Records) -> int:

@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from citecheck.online.page import Page
 
-# The top of the page, routes and state that scripts read, and line numbers.
-_NO_ANCHOR = re.compile(r"(?i:top)?|[/!?].*|.*=.*|(?:L|lines?-)?\d+(?:C\d+)?(?:[-:,]L?\d+(?:C\d+)?)*", re.DOTALL)
+# Routes and state that scripts read, and line numbers.
+_NO_ANCHOR = re.compile(r"[/!?].*|.*=.*|(?:L|lines?-)?\d+(?:C\d+)?(?:[-:,]L?\d+(?:C\d+)?)*", re.DOTALL)
 # Hosts whose scripts read the fragment, or fetch the part that it names.
 _SCRIPTED_HOSTS = ("docs.google.com", "groups.google.com", "gitlab.com", "matrix.to", "web.archive.org")
 _LOADED_LATER = re.compile(r"readme|.*-ov-file|(?:issue|issuecomment|discussion\w*|pullrequest\w*|event|diff)[-_].*")
@@ -18,29 +18,40 @@ _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff
 _MAX_NEAR_MISSES = 1000
 
 
-def missing_fragments(url: str, page: Page, fragments: Iterable[str]) -> list[str]:
-    """Only those that are certainly absent. A page that was cut off, or that scripts draw, may have any."""
-    host = urlsplit(url).netloc
-    if page.cut_off or page.is_shell or host in _SCRIPTED_HOSTS:
-        return []
-    search = _Search(page, is_github=host.endswith("github.com"))
-    return [fragment for fragment in fragments if not search.has(fragment)]
+def judge_fragments(url: str, page: Page | None, fragments: Iterable[str]) -> dict[str, list[str]]:
+    """The record's fields for those that are certainly absent, and for those of which nothing can be said."""
+    # A fragment in `url` is a redirect's own, which replaces the cited one.
+    search = _Search(page, urlsplit(url).netloc) if page and "#" not in url else None
+    verdicts = {fragment: search.verdict(fragment) if search else None for fragment in fragments}
+    return {
+        "missing_fragments": [fragment for fragment, is_there in verdicts.items() if is_there is False],
+        "unseen_fragments": [fragment for fragment, is_there in verdicts.items() if is_there is None],
+    }
 
 
 class _Search:
-    def __init__(self, page: Page, is_github: bool) -> None:
+    def __init__(self, page: Page, host: str) -> None:
         self._page = page
-        self._is_github = is_github
+        self._host = host
 
-    def has(self, fragment: str) -> bool:
+    def verdict(self, fragment: str) -> bool | None:
+        """Whether the page has it, if that can be told."""
         anchor, _, directives = fragment.partition(":~:")
         quotes = [part.removeprefix("text=") for part in directives.split("&") if part.startswith("text=")]
         # A browser uses the anchor only when the text is not found.
-        return all(map(self._has_quote, quotes)) if quotes else self._has_anchor(anchor)
+        if all(map(self._has_quote, quotes)) if quotes else self._has_anchor(anchor):
+            return True
+        if self._page.cut_off or self._page.is_shell or self._host in _SCRIPTED_HOSTS:
+            return None
+        name = unquote(anchor)
+        is_for_scripts = _NO_ANCHOR.fullmatch(name) or (
+            self._host.endswith("github.com") and _LOADED_LATER.fullmatch(name)
+        )
+        return None if is_for_scripts and not quotes else False
 
     def _has_anchor(self, anchor: str) -> bool:
         name = unquote(anchor)
-        if _NO_ANCHOR.fullmatch(name) or (self._is_github and _LOADED_LATER.fullmatch(name)):
+        if name.lower() in ("", "top"):
             return True
         if not self._page.anchors.isdisjoint([anchor, name, f"user-content-{name}", f"user-content-{name.lower()}"]):
             return True

@@ -10,7 +10,7 @@ from citecheck.online import walls
 from citecheck.online.answer import Answer, Status, describe_status, failed
 from citecheck.online.archive import archived_copy
 from citecheck.online.client import Client
-from citecheck.online.fragments import missing_fragments
+from citecheck.online.fragments import judge_fragments
 from citecheck.online.page import Page, page_of
 from citecheck.online.reply import Reply
 from citecheck.online.stand_ins import answers_anything, misdirection, stand_in
@@ -29,8 +29,8 @@ async def examine(client: Client, written: str, fragments: Sequence[str]) -> Ans
         extra["moved_to"] = _moved_to(url, reply, page)
         if tier != "basic":
             extra["fragments"] = list(fragments)
-            if page and fragments and "#" not in reply.url:  # A redirect's own fragment replaces the cited one.
-                extra["missing_fragments"] = missing_fragments(reply.url, page, fragments)
+            if fragments:
+                extra |= judge_fragments(reply.url, page, fragments)
     elif tier == "thorough" and answer.status in ("invalid", "mismatch") and "forbidden" not in extra:
         extra["archived_url"] = await archived_copy(client, url)
     return replace(answer, extra=extra)

@@ -15,7 +15,9 @@ FAULT_DAYS = 3
 _DAYS_AT_MOST = {"paywalled": 30, "invalid": 7, "mismatch": 7, "blocked": 1}
 _TIERS = ("basic", "standard", "thorough")
 # A page is unchanged if these are. Its snippet, and the query of its final address, can differ on every visit.
-_MEANING = "status notes http_status title publisher moved_to fragments missing_fragments archived_url work".split()
+_MEANING = (
+    "status notes http_status title publisher moved_to fragments missing_fragments unseen_fragments archived_url work"
+).split()
 _OURS = {*_MEANING, "evidence_snippet", "tier", "forbidden", "failing", "vouched"}
 
 

@@ -33,6 +33,7 @@ class RecordRow(StoredRow):
     moved_to: str | None = None
     fragments: list[str] | None = None
     missing_fragments: list[str] | None = None
+    unseen_fragments: list[str] | None = None
     archived_url: str | None = None
     forbidden: str | None = None
     failing: Failing | None = None

@@ -37,7 +37,7 @@ STANDARD_FIELDS = frozenset(
         "evidence_snippet",
     ]
 )
-_HARMLESS_FIELDS = STANDARD_FIELDS | {"tier", "fragments", "failing"}  # Only `verify` reads these three.
+_HARMLESS_FIELDS = STANDARD_FIELDS | {"tier", "fragments", "failing"}
 _PLAINLY_VALID: Row = {"status": "valid"}
 
 
@@ -93,13 +93,16 @@ def read_records(snapshot: Snapshot) -> dict[str, Row]:
 
 
 def abridged(cache: Cache, content: str, read: Callable[[], dict[str, Row]]) -> Records:
-    """Records for the check, in which the plainly valid ones keep only their status: they load far faster."""
+    """Records for the check, in which the plainly valid ones keep only status and fragments: they load far faster."""
 
     def split() -> tuple[list[str], dict[str, Row]]:
         index = read()
         notable = {
             key: row for key, row in index.items() if row.get("status") != "valid" or row.keys() - _HARMLESS_FIELDS
         }
+        for key, row in index.items():
+            if key not in notable and row.get("fragments"):
+                notable[key] = _PLAINLY_VALID | {"fragments": row["fragments"]}
         return [key for key in index if key not in notable], notable
 
     valid, notable = cache.memo(("records", content), split)

@@ -277,6 +277,15 @@ def test_a_newly_cited_fragment_is_new_and_a_missing_one_is_a_warning(verified, 
     assert verified.findings() == []
 
 
+def test_a_fragment_that_was_not_judged_is_unchecked(verified):
+    verified.write({"sub/c.md": citing(f"{A}#one", f"{A}#/route", f"{A}#")})
+    assert verified.report()["summary"]["unchecked"] == 2
+    assert "has not looked for the part after" in verified.run("-v").words
+    verified.run("verify", "--new")
+    assert [verified.report()["summary"]["unchecked"] for _ in ("cold", "warm")] == [1, 1]
+    assert "without a browser" in verified.run("-v").words
+
+
 def test_a_move_is_a_note_and_has_a_fix_only_under_fix_redirects(docs, site):
     site.routes |= {"/b": redirect("/new_(1)", 301), "/new_(1)": site.routes["/a"]}
     docs.write({"sub/b.md": citing(f"{B}#one")}).run("verify")

@@ -54,6 +54,20 @@ def test_a_fragment_is_not_called_missing_where_it_cannot_be_seen(site, response
     assert missing("part") is None
 
 
+@pytest.mark.parametrize(
+    ("response", "unseen"),
+    [
+        (page(body=BODY), ["/route", "L3"]),
+        (page(body=BODY + "x" * client.BODY_BYTES), ["/route", "L3", "part"]),
+        (Response(200, b"%PDF-1.7", {"Content-Type": "application/pdf"}), ["/route", "L3", "old", "part"]),
+    ],
+    ids=["whole", "cut off", "not HTML"],
+)
+def test_a_fragment_that_cannot_be_seen_is_recorded_as_unseen(site, response, unseen):
+    site.default = response
+    assert record(*(site.url(f"/a#{name}") for name in ("old", "part", "/route", "L3")))["unseen_fragments"] == unseen
+
+
 def test_scripts_alone_do_not_excuse_a_missing_anchor(site):
     site.default = page(body='<h2 id="parts">Part</h2>' + "<p>words " * 100 + '<script src="/app.js"></script>')
     assert missing("part") == ["part"]
