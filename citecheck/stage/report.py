@@ -14,6 +14,7 @@ _HINTS = {  # The check's own hints speak of a repository's records and settings
     "url-unrecorded": "Add each to the fixture file, or run the stage with --online.",
     "url-invalid": _REPLACE,
     "url-mismatch": _REPLACE,
+    "work-retracted": "Cite another work, or say in the report that this one was retracted.",
     "url-blocked": "Try again later with --online, or replace the source.",
 }
 
@@ -30,6 +31,7 @@ def run_report(steps: Steps, judgement: Judgement, mode: str, notices: list[str]
     urls = [CitedUrl(url, status, reason, places[url]) for url, (status, reason, _) in judgement.verdicts.items()]
 
     found = [_for_a_run(finding, gate.passed) for finding in url_findings(waves.project, urls, judgement.records, gate)]
+    found += [_for_a_run(finding, passed=True) for finding in steps.remarks]
     found.sort(key=lambda finding: (finding.path, finding.line, finding.column, finding.rule))
     if unextracted := sum(link.normalized not in places for _, _, sources in waves.reports for link in sources):
         notices = [*notices, f"The waves cite {plural(unextracted, 'URL')} that the extract step has not seen."]

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from citecheck.gate import STATUSES, GateResult, evaluate_gate
+from citecheck.model import Finding
 from citecheck.stage import pool
 from citecheck.stage.codec import Json, StageError, digest, json_text, list_text
 from citecheck.stage.gate_c import gate_result
@@ -19,6 +20,7 @@ from citecheck.stage.inputs import (
 )
 from citecheck.stage.run import Run
 from citecheck.stage.waves import Waves, read_waves
+from citecheck.stage.works import compare_works
 from citecheck.stores.jsonl import dump_line, now
 from citecheck.stores.records import Records
 
@@ -42,6 +44,7 @@ class Steps:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.judgement: Judgement | None = None  # Set by the gate step.
+        self.remarks: list[Finding] = []  # On cited works. Set by the validate step.
 
     @cached_property
     def waves(self) -> Waves:
@@ -84,7 +87,11 @@ class Steps:
         run = self.run
         originals, found = pool.grouped(read_url_map(run)), read_found_by(run)
         mode, records, extras = ask(originals)
-        rows = pool.citation_records(originals, judge(originals, records), found, run.manifest["updated_at"])
+        verdicts = judge(originals, records)
+        if described := {url: verdict for url, verdict in verdicts.items() if "work" in verdict.record}:
+            mismatches, self.remarks = compare_works(self.waves, described, records)
+            verdicts |= mismatches
+        rows = pool.citation_records(originals, verdicts, found, run.manifest["updated_at"])
         run.write(run.files.records, "".join(map(dump_line, rows)))
         fields = {"mode": mode, "citations_path": run.path(run.files.records), "validated": len(rows)}
         return {"run_id": run.id} | self._logged("citations_validate", fields, extras, mode=mode, records=rows)

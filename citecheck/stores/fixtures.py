@@ -55,4 +55,6 @@ def _clean(entry: Row) -> Row:
     code = entry.get("http_status")
     if type(code) is int or (type(code) is float and math.isfinite(code)):
         row["http_status"] = int(code)
+    if isinstance(entry.get("work"), dict):
+        row["work"] = entry["work"]
     return row

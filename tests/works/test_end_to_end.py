@@ -5,6 +5,7 @@ import json
 from citecheck import compute_cid
 from tests.online.helpers import stored
 from tests.online.server import Response
+from tests.stage.support import Run
 from tests.works.helpers import DOI, OTHER, TITLE, URL, bib, found
 from tests.works.registries import paper
 
@@ -50,3 +51,22 @@ def test_a_retracted_work_can_be_cited_knowingly(repo, world):
     assert repo.run("dismiss", "refs.bib:5", "--reason", "We discuss the retraction.").status == 0
     report = repo.report()
     assert (report["passed"], report["summary"]["dismissed"]) == (True, 1)
+
+
+def test_a_fixture_can_describe_a_work(folder):
+    fixtures = {URL: {"status": "valid", "work": {"title": OTHER, "year": [], "unknown": 1}}}
+    report = folder.write({"refs.bib": bib(), "f.json": json.dumps(fixtures)}).report("--fixtures", "f.json")
+    assert (found(report), report["urls"][0]["status"]) == ([("work-mismatch", "error", 5)], "mismatch")
+
+
+def test_the_stage_catches_another_works_identifier_and_so_does_its_replay(tmp_path, world):
+    world.articles[DOI] = {"title": [f"RETRACTED: {TITLE}"]}
+    world.papers["2101.00001"] = paper("2101.00001", OTHER)
+    run = Run.copy_of("advances", tmp_path)
+    for report in run.path.glob("wave-*/*.md"):
+        report.unlink()
+    run.write({"wave-1/p.md": "## Sources\n" + "".join(f'- Müller, A. "{TITLE}". {url}\n' for url in (URL, ARXIV))})
+    for source in (["--online"], ["--fixtures", "citations/online-fixtures.latest.json"]):
+        result = run.run("stage", ".", *source, "--advance")
+        assert (result.status, [row["status"] for row in run.rows()]) == (1, ["mismatch", "valid"])
+        assert "work-retracted" in result.words and OTHER in run.read("citations/validated-citations.md")
