@@ -42,6 +42,11 @@ def recognise(project: Project, findings: Sequence[Finding], known: Iterable[Row
                 _take_by_wording(offered, wordings, covers)
         for index, row in zip([index for index in indexes if not covers[index]], own, strict=False):
             covers[index] = row
+    for key, indexes in groups.items():  # Last, so that no document takes a row whose wording another has.
+        strays = rows.get(("", *key[1:]), [])
+        for index in indexes:
+            if strays and not covers[index]:
+                covers[index] = strays.pop()
     return covers
 
 

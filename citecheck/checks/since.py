@@ -1,5 +1,6 @@
 """`--since REV`: tell the findings that a branch brought from those that it inherited."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
@@ -10,6 +11,7 @@ from citecheck.model import Finding
 from citecheck.project import Project
 from citecheck.repo.git import GitError
 from citecheck.repo.listing import commit_snapshot
+from citecheck.stores.dismissals import read_dismissals
 from citecheck.stores.jsonl import Row
 
 
@@ -37,7 +39,7 @@ def merge_base(project: Project, revision: str) -> Iterator[Project]:
 def against_inherited(project: Project, findings: Sequence[Finding], inherited: Sequence[Row]) -> list[Finding]:
     """Inherited findings become notes. Those on a URL's status belong to Gate C, and block if they are new."""
     judged = []
-    for finding, old in zip(findings, recognise(project, findings, inherited), strict=True):
+    for finding, old in zip(findings, recognise(project, findings, _undismissed(project, inherited)), strict=True):
         if finding.rule in STATUS_RULES:
             judged.append(finding if old else finding._replace(severity="error"))
         elif old and finding.rule != "history-unavailable":
@@ -45,3 +47,18 @@ def against_inherited(project: Project, findings: Sequence[Finding], inherited: 
         else:
             judged.append(finding)
     return judged
+
+
+def _undismissed(project: Project, inherited: Sequence[Row]) -> Iterator[Row]:
+    """A dismissed finding is already set aside, so it must not also excuse a repeat that the branch made."""
+
+    def fault(row: Row) -> tuple[str, ...]:
+        return row["document"], row["rule"], row["target"], row.get("state", "")
+
+    dismissed: Counter[tuple[str, ...]] = Counter()
+    for row in read_dismissals(project.snapshot, project.cache):
+        dismissed[fault(row)] += row.get("count", 1)
+    for row in inherited:
+        dismissed[fault(row)] -= 1
+        if dismissed[fault(row)] < 0:
+            yield row

@@ -115,3 +115,22 @@ def test_since_names_the_remedy(repo):
     start(repo, ROT, EDIT)
     assert "no commit 'nope'" in repo.run("--since", "nope").err
     assert "fetch-depth: 0" in repo.clone("shallow", "--depth=1").run("--since", "HEAD~1").err
+
+
+def test_a_known_fault_stays_known_when_its_document_is_renamed_and_reworded(repo):
+    start(repo, ROT).write({"doc.md": None, "new.md": "Other [words](gone.md) here.\n"})
+    assert repo.report("--no-gate", "--since", "HEAD")["passed"]
+    repo.write({"doc.md": ROT}).run("dismiss", "doc.md")
+    assert repo.write({"doc.md": None}).rules() == []
+
+
+def test_since_blocks_a_repeat_of_a_dismissed_fault(repo):
+    start(repo, ROT).run("dismiss", "--all")
+    repo.commit()
+    report = repo.write({"doc.md": f"{ROT}\nA fresh [mistake](gone.md).\n"}).report("--no-gate", "--since", "HEAD")
+    assert [(finding["line"], finding["severity"]) for finding in report["findings"]] == [(3, "error")]
+
+
+def test_the_suggested_git_add_works_from_a_subfolder(repo):
+    start(repo, ROT)
+    assert "`git add ../.citecheck/dismissed.jsonl`" in type(repo)(repo.path / "docs").run("dismiss", "--all").words

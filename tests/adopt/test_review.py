@@ -58,4 +58,4 @@ def test_editing(repo, monkeypatch):
 def test_working_off_dismissed_findings(repo):
     start(repo, LINK, SHIFT, **{"citecheck.toml": "gate = false"}).run("dismiss", "--all")
     assert converse(repo, ["review", "--dismissed"], [(KEYS, "f")])[0] == 0
-    assert repo.read("doc.md") == MOVED
+    assert (repo.read("doc.md"), repo.rules()) == (MOVED, [])

@@ -7,6 +7,7 @@ never changes Gate C. Dismissals are kept in .citecheck/dismissed.jsonl.
 import argparse
 
 from citecheck.actions.dismiss import NOT_DISMISSABLE, dismiss
+from citecheck.adopt.next_commit import add_command
 from citecheck.checks.dismissed import fails_gate
 from citecheck.cli.parser import add_common_options
 from citecheck.cli.places import Place, in_project, parse_place
@@ -49,7 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
         known = [finding for finding in chosen if not fails_gate(finding, result.report.gate)]
         unused = result.dismissed.unused if arguments.prune else []
         dismiss(project, known, arguments.reason, unused)
-        commit = f" Next: `git add {DISMISSALS.path}`" if project.snapshot.git and (known or unused) else ""
+        commit = (
+            f" Next: `{add_command(project, [DISMISSALS.path])}`" if project.snapshot.git and (known or unused) else ""
+        )
 
     sheet = new_sheet()
     for finding in known[:_LISTED]:

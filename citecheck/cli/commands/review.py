@@ -26,6 +26,7 @@ from citecheck.report.cards import draw_card, draw_keys
 from citecheck.report.text import closing_line
 from citecheck.sources.provenance import UNCOMMITTED_CHANGE, provenance
 from citecheck.sources.styles import title_of
+from citecheck.stores.jsonl import Row
 from citecheck.urls.redact import redact_text
 
 EXAMPLES = ("citecheck review", "citecheck review docs/guide --dismissed")
@@ -49,15 +50,23 @@ def run(arguments: argparse.Namespace) -> int:
         )
     skipped: Counter[tuple[str, str, str]] = Counter()  # Not by line, which an edit may shift.
     decisions: Counter[str] = Counter()
+    in_use: list[Row] = []
     while True:  # Every change is followed by a new check, so no card is ever out of date.
         with open_project(arguments.paths, config=arguments.config, use_cache=not arguments.no_cache) as project:
             result = examine(project, Options(thorough=True, dismissals=not arguments.dismissed))
+            if worked_off := [row for row in result.dismissed.unused if row in in_use]:
+                dismiss(project, [], None, worked_off)  # Or mending old rot would leave a warning in its place.
+                in_use = []
+                continue
+            in_use = [row for _, row in result.dismissed.covered]
             if _review_until_a_change(project, result, skipped, decisions, arguments.color):
                 continue
             if arguments.dismissed:
                 result = examine(project, Options())
         done = ", ".join(f"{decisions[key]} {outcome}" for key, outcome in _OUTCOMES.items() if decisions[key])
         say(f"Reviewed: {done}." if done else "Nothing was decided.", closing_line(result.report))
+        if result.dismissed.covered and not (done or arguments.dismissed):
+            say("`citecheck review --dismissed` takes in the dismissed findings.")
         if not result.report.passed:
             say("`citecheck` shows what is left.")
         return 0 if result.report.passed else 1
