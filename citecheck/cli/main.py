@@ -30,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser = make_parser(name, is_default=not named)
         # Intermixed parsing lets PATHs come on both sides of a flag, but mishandles `--`.
         arguments = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
+        if not named:
+            _refuse_misplaced_command(arguments.paths)
         status: int = load_command(name).run(arguments)
     except SystemExit as stop:  # From argparse.
         return stop.code if isinstance(stop.code, int) else USAGE
@@ -49,3 +51,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         return BUG
     return status
+
+
+def _refuse_misplaced_command(paths: Sequence[str]) -> None:
+    """A command that is misspelt, or comes after a flag, would otherwise be reported as a missing file."""
+    if paths and paths[0].isalpha() and not os.path.lexists(paths[0]):
+        from difflib import get_close_matches
+
+        for name in get_close_matches(paths[0], command_names(), n=1, cutoff=0.75):
+            remedy = f"For the command, begin with `citecheck {name}`."
+            raise CitecheckError(f"{paths[0]}: no such file or folder. {remedy}")

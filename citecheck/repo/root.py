@@ -26,7 +26,10 @@ def locate(path: str) -> str:
 
 def find_root(paths: Sequence[str]) -> tuple[str, str | None]:
     """The root for some located paths, and the top of the git work tree around it."""
-    start = os.path.commonpath(paths) if paths else os.path.realpath(os.getcwd())
+    try:
+        start = os.path.commonpath(paths) if paths else os.path.realpath(os.getcwd())
+    except FileNotFoundError:  # As after switching to a branch that lacks it.
+        raise CitecheckError("the working directory no longer exists. Change to one that does.") from None
     if not os.path.isdir(start):
         start = os.path.dirname(start)
     top = find_top(start)

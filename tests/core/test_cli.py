@@ -223,3 +223,19 @@ def test_the_python_api(folder):
     with pytest.raises(citecheck.CitecheckError, match="no such file"):
         citecheck.check([folder.path / "nope"])
     assert all(callable(getattr(citecheck, name)) for name in citecheck.__all__)
+
+
+@pytest.mark.parametrize(("words", "meant"), [(["verfy"], "verify"), (["-q", "check"], "check")])
+def test_a_misspelt_or_misplaced_command_is_named(repo, words, meant):
+    result = repo.run(*words)
+    assert (result.status, f"begin with `citecheck {meant}`" in result.err) == (2, True)
+
+
+def test_explain_knows_the_gate_and_makes_no_wild_guess(repo):
+    assert "allow-no-urls" in repo.run("explain", "NO_URLS_EXTRACTED").out
+    assert "Did you mean" not in repo.run("explain", "banana").err
+
+
+def test_a_working_directory_that_was_deleted(repo):
+    result = repo.call("sh", "-c", 'mkdir d && cd d && rmdir ../d && "$0" -m citecheck', sys.executable)
+    assert (result.status, "no longer exists" in result.err) == (2, True)

@@ -10,6 +10,18 @@ from citecheck.rules import RULES
 
 EXAMPLES = ("citecheck explain missing-anchor", "citecheck explain                  list every rule")
 
+# Reports give these as they give rules, so people ask about them too.
+_GATE_NAMES = ("gate-c", "no_urls_extracted", "validated_rate_low", "invalid_rate_high", "uncategorized_urls")
+_GATE = (
+    "Gate C judges the distinct URLs in the documents. By default at least 90% must be valid or paywalled "
+    "(VALIDATED_RATE_LOW), at most 10% invalid, blocked or mismatched (INVALID_RATE_HIGH), and none without a "
+    "known status (UNCATEGORIZED_URLS). It also fails if no URL is cited (NO_URLS_EXTRACTED)."
+)
+_GATE_REMEDY = (
+    "Run `citecheck verify` to record new URLs. Mend dead ones, or list them under `ignore-urls`. "
+    "Set `allow-no-urls = true` if the documents cite none."
+)
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("rule", nargs="?", metavar="RULE", help="a rule's id, as the report shows it")
@@ -33,8 +45,13 @@ def run(arguments: argparse.Namespace) -> int:
             f"To exempt one line, add the comment `citecheck: ignore[{name}]`. To change the level everywhere, "
             f'set `{name} = "error"`, "warning", "note" or "off" under [rules].'
         )
+    elif name.lower() in _GATE_NAMES:
+        sheet.paragraph(_GATE)
+        sheet.add()
+        sheet.paragraph(_GATE_REMEDY, ("Next: ", "bold"))
     else:
-        nearest = get_close_matches(name.lower(), list(RULES), n=1, cutoff=0)[0]
-        raise CitecheckError(f"there is no rule {name}. Did you mean {nearest}? `citecheck explain` lists them all.")
+        nearest = get_close_matches(name.lower(), [*RULES, _GATE_NAMES[0]], n=1, cutoff=0.5)
+        guess = f" Did you mean {nearest[0]}?" if nearest else ""
+        raise CitecheckError(f"there is no rule {name}.{guess} `citecheck explain` lists them all.")
     show(sheet, arguments.color)
     return 0
