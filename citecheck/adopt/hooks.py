@@ -2,6 +2,7 @@
 
 import json
 import os
+import posixpath
 import re
 import shlex
 from importlib import metadata
@@ -33,6 +34,15 @@ if ! command -v citecheck >/dev/null 2>&1; then
 fi
 
 exec citecheck check --staged --quiet
+"""
+
+# And hooks/pre-merge-commit.
+PLAIN_MERGE_HOOK = """\
+#!/bin/sh
+# Git does not run the pre-commit hook for a merge without conflicts, though two sound
+# branches can break a citation together. Copy this beside that hook to cover merges too.
+
+exec "$(dirname "$0")/pre-commit"
 """
 
 _INSTALLED_ENTRY = """\
@@ -82,21 +92,44 @@ def runs_pre_commit(git: Git) -> bool:
 def install_plain_hook(git: Git, folder: str) -> bool:
     path = hook_path(git)
     script = PLAIN_HOOK.replace("--quiet\n", f"--quiet {shlex.quote(folder)}\n") if folder else PLAIN_HOOK
+    command = script.splitlines()[-1].removeprefix("exec ")
+    owners = (git.top, os.path.join(git.top, git.text("rev-parse", "--git-common-dir").rstrip("\n")))
+    if not any(os.path.realpath(path).startswith(os.path.realpath(owner) + os.sep) for owner in owners):
+        raise CitecheckError(
+            f"{path} is outside this repository and may serve others, so it was left alone. "
+            f"Have it run `{command}` here, or unset core.hooksPath."
+        )
 
     def change(text: str) -> str:
-        if text and "citecheck" not in text:
-            command = script.splitlines()[-1].removeprefix("exec ")
+        is_for_another_project = text.startswith(PLAIN_HOOK.removesuffix("\n")) and f"{command}\n" not in text
+        if text and ("citecheck" not in text or is_for_another_project):
             raise CitecheckError(f"{path} is another hook, so it was left alone. Add `{command}` to it.")
         return text or script
 
     if changed := edit_text(path, change):
         os.chmod(path, 0o755)
+        if not os.path.lexists(merge_hook := os.path.join(os.path.dirname(path), "pre-merge-commit")):
+            edit_text(merge_hook, lambda _: PLAIN_MERGE_HOOK)
+            os.chmod(merge_hook, 0o755)
     return changed
+
+
+def _has_entry(text: str, folder: str) -> bool:
+    """Whether a citecheck hook is there, and names the nested project if this is one."""
+    try:
+        hooks = [hook for repo in yaml.load(text, yaml.BaseLoader)["repos"] for hook in repo["hooks"]]
+        return any(
+            not folder or folder in map(posixpath.normpath, [*hook.get("args", []), *hook.get("entry", "").split()])
+            for hook in hooks
+            if hook["id"] in ("citecheck", "citecheck-fix")
+        )
+    except (yaml.YAMLError, RecursionError, AttributeError, KeyError, TypeError):
+        return False
 
 
 def _with_entry(text: str, entry: str, folder: str) -> str:
     """Insert it as text, at the end of `repos`, so that nothing else in the file is touched."""
-    if re.search(r"""^[^#\n]*\bid: *["']?citecheck(?:-fix)?(?![\w-])""", text, re.MULTILINE) and folder in text:
+    if _has_entry(text, folder):
         return text
     try:
         root = yaml.compose(text, yaml.BaseLoader)

@@ -3,13 +3,13 @@
 from citecheck.project import Project
 from citecheck.repo.root import CONFIG_FILE, STORE_FOLDER
 
-_OWN_FILES = (CONFIG_FILE, *(f"{STORE_FOLDER}/{name}.jsonl" for name in ("urls", "pins", "dismissed")))
+OWN_FILES = (CONFIG_FILE, *(f"{STORE_FOLDER}/{name}.jsonl" for name in ("urls", "pins", "dismissed")))
 
 
 def unread_files(project: Project) -> list[str]:
     """Settings and stores that are on disk but were not read, because the commit will not have them."""
     notices = []
-    for path in _OWN_FILES:
+    for path in OWN_FILES:
         if path not in project.snapshot.entries and (cause := project.snapshot.why_absent(path)):
             command = "git add -f" if cause == "ignored" else "git add"
             notices.append(f"{path} is {cause}, so it was not read. Run `{command} {path}`.")

@@ -1,9 +1,10 @@
+import re
 import tomllib
 
 import pytest
 import yaml
 
-from citecheck.adopt.hooks import PLAIN_HOOK
+from citecheck.adopt.hooks import PLAIN_HOOK, PLAIN_MERGE_HOOK
 from tests.adopt.terminal import converse
 from tests.hooking import manifest_hook, try_commit
 from tests.online.server import page, web
@@ -160,3 +161,68 @@ def test_another_git_hook_is_left_alone(repo):
         "#!/bin/sh\nmake lint\n",
         True,
     )
+
+
+def follow_the_advice(repo, result):
+    assert repo.call("sh", "-c", re.search(r"`(git add [^`]+)`", result.words)[1]).status == 0
+
+
+@pytest.mark.parametrize("target", ["new.png", "pictures/"])
+def test_the_promised_commit_passes_when_a_cited_file_is_untracked(repo, target):
+    repo.commit({"a.md": f"[x]({target})"})
+    repo.write({"new.png": "x", "pictures/a.png": "x", "scratch.log": "x"})
+    follow_the_advice(repo, repo.run("init", "--yes", "--hook", "git"))
+    assert try_commit(repo).status == 0
+    assert "scratch.log" not in repo.git("ls-files")
+
+
+def test_an_untracked_document_is_named_only_if_the_commit_needs_it(repo):
+    assert "README.md" in repo.write({"README.md": "Hello."}).run("init").words
+    repo.commit()
+    assert "notes.md" not in repo.write({"notes.md": "Mine."}).run("init").words
+
+
+@pytest.mark.parametrize("ignored", [".*", "*.toml", "*.jsonl"])
+def test_there_is_a_way_to_pass_when_git_ignores_what_it_writes(repo, ignored):
+    repo.commit({"a.md": "[x](gone.md)", ".gitignore": ignored})
+    first = repo.run("init", "--yes", "--hook", "git")
+    assert first.status == 1
+    follow_the_advice(repo, first)
+    follow_the_advice(repo, repo.run("init", "--yes", "--hook", "git"))
+    assert try_commit(repo).status == 0
+
+
+def test_it_does_not_hide_a_password_in_silence(repo):
+    result = start(repo, "https://bob:hunter2@docs.example.io/a").run("init", "--yes")
+    assert "doc.md:1 has a user name or password" in result.words
+    assert "hunter2" not in result.words + repo.read("citecheck.toml")
+
+
+def test_a_hooks_folder_that_other_repositories_share_is_left_alone(repo):
+    shared = repo.path.parent / "shared-hooks"
+    shared.mkdir()
+    start(repo).git("config", "core.hooksPath", shared)
+    assert "hook is not set up" in repo.run("init", "--hook", "git").words
+    assert list(shared.iterdir()) == []
+
+
+def test_the_plain_hook_covers_merges(repo):
+    repo.commit({"a.md": "# A", "b.md": "# B"})
+    repo.run("init", "--hook", "git")
+    repo.commit()
+    repo.git("switch", "-qc", "side")
+    repo.commit({"b.md": None})
+    repo.git("switch", "-q", "main")
+    repo.commit({"a.md": "[b](b.md)"})
+    assert "missing-file" in repo.call("git", "merge", "side", "-m", "Merge").words
+    assert (CHECKOUT / "hooks/pre-merge-commit").read_text() == PLAIN_MERGE_HOOK
+
+
+def test_each_nested_project_gets_its_own_entry(repo):
+    names = ("app-two", "app")
+    repo.commit({f"{name}/{file}": "# A\n" for name in names for file in ("citecheck.toml", "a.md")})
+    for name in (*names, *names):
+        Repo(repo.path / name).run("init")
+    assert [entry["hooks"][0]["args"] for entry in yaml.safe_load(repo.read(HOOKS))["repos"]] == [["app-two"], ["app"]]
+    assert "Installed" in Repo(repo.path / "app-two").run("init", "--hook", "git").words
+    assert "--quiet app` to it" in Repo(repo.path / "app").run("init", "--hook", "git").words

@@ -10,8 +10,10 @@ import os
 from citecheck.actions.dismiss import NOT_DISMISSABLE, dismiss
 from citecheck.adopt import hooks, survey
 from citecheck.adopt.files import merge_stores_by_union
+from citecheck.adopt.next_commit import add_command, untracked_but_needed
 from citecheck.adopt.settings_file import SettingsFile
 from citecheck.checks.dismissed import STATUS_RULES
+from citecheck.checks.notices import OWN_FILES, unread_files
 from citecheck.cli.keyboard import confirm, has_terminal
 from citecheck.cli.network import add_network_options
 from citecheck.cli.parser import add_color_option
@@ -20,11 +22,10 @@ from citecheck.config.environment import no_web
 from citecheck.discovery import find_documents
 from citecheck.errors import CitecheckError
 from citecheck.model import Report
-from citecheck.pipeline import Options, run_check
+from citecheck.pipeline import Options, examine, run_check
 from citecheck.project import Project, open_project
-from citecheck.repo.root import STORE_FOLDER
 from citecheck.report.text import closing_line
-from citecheck.text import plural, shell_word
+from citecheck.text import plural
 
 EXAMPLES = (
     "citecheck init                      asks before each step",
@@ -52,11 +53,16 @@ def run(arguments: argparse.Namespace) -> int:
         settings = SettingsFile(project)
         _set_up_files(project, settings)
         about_hook = _set_up_hook(project, arguments.hook)
-        written = [settings.name, ".gitattributes", project.snapshot.frame.from_top(hooks.PRE_COMMIT_CONFIG)]
+        written = [settings.name, ".gitattributes"]
+        written += [project.snapshot.frame.from_top(hooks.PRE_COMMIT_CONFIG)] * (arguments.hook == "pre-commit")
         has_documents = bool(find_documents(project)[0])
     if not has_documents:
         say("There are no documents yet, and the hook refuses a commit until there is one. Add a README.md.")
         return 1
+    with open_project() as project:
+        if unread := unread_files(project):
+            say(*unread, "Then run `citecheck init` again.")
+            return 1
     _settle_gate(settings, arguments)
     _settle_findings(arguments)
     return _conclude(written, about_hook)
@@ -113,6 +119,9 @@ def _settle_gate(settings: SettingsFile, arguments: argparse.Namespace) -> None:
         if _agrees(arguments.ignore_dead, arguments.yes, question):
             settings.ignore_urls(dead, "Dead or unreachable when citecheck was adopted. Mend them and remove them.")
             say(f"Listed {plural(len(dead), 'dead URL')} under ignore-urls.")
+            for path, link in (place for url in report.urls for place in url.occurrences):
+                if link.flaw == "credentials":
+                    say(f"{path}:{link.line} has a user name or password in a URL, which is now ignored. Remove it.")
     if _as_if_gated().gate.total == 0 and settings.set_default("allow-no-urls", True):
         say("Wrote allow-no-urls = true, as there is no URL for Gate C to judge.")
 
@@ -137,24 +146,30 @@ def _settle_findings(arguments: argparse.Namespace) -> None:
         ]
         fixable = sum(finding.fix is not None for finding in findings)
         question = f"There {'is' if len(findings) == 1 else 'are'} {plural(len(findings), 'finding')} today"
-        question += f", of which `citecheck --fix` can repair {fixable}" * bool(fixable)
-        if findings and _agrees(
-            arguments.dismiss, arguments.yes, f"{question}. Dismiss them, so that only new ones block?"
-        ):
+        if fixable:  # --fix leaves dismissed findings alone, so this is the moment to say it.
+            question += f". To repair {fixable} first, answer no, and run `citecheck --fix` and then `citecheck init`"
+        question += ". Dismiss what is there now, so that only new findings block?"
+        if findings and _agrees(arguments.dismiss, arguments.yes, question):
             dismiss(project, findings, "present when citecheck was adopted")
             say(f"Dismissed {plural(len(findings), 'finding')}. `citecheck review --dismissed` works through them.")
 
 
 def _conclude(written: list[str], about_hook: str) -> int:
     with open_project() as project:
-        report, git = run_check(project, Options()), project.snapshot.git
-    say("", closing_line(report))
-    if not report.passed:
-        say("The next commit would be refused. `citecheck` says why, and `citecheck init --yes` sets it aside.")
-        return 1
-    paths = [os.path.join(report.root, name) for name in (*written, STORE_FOLDER)]
-    words = " ".join(shell_word(os.path.relpath(path)) for path in paths if os.path.exists(path))
-    say(f"The next commit will pass. Next: `git add {words}`" if git else "The check passes.")
+        result = examine(project, Options())
+        say("", closing_line(result.report), *result.report.notices)
+        if not result.report.passed:
+            remedy = "After that, run `citecheck init` again."
+            if not result.report.notices:
+                remedy = "`citecheck` says why, and `citecheck init --yes` sets it aside."
+            say(f"The next commit would be refused. {remedy}")
+            return 1
+        if project.snapshot.git:
+            paths = list(dict.fromkeys([*written, *OWN_FILES]))
+            paths += untracked_but_needed(project, result, paths)
+            say(f"The next commit will pass. Next: `{add_command(project, paths)}`")
+        else:
+            say("The check passes.")
     if about_hook:
         say(about_hook)
     return 0
