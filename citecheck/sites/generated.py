@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -33,9 +34,9 @@ class GeneratedSite(IncludingSite):
         super().__init__(project)
         self.folder = folder_of(config_path)
 
+    @abstractmethod
     def route_of(self, page: str) -> str:
         """Where a page is served, from the top of the site. It ends in a slash if the address does."""
-        raise NotImplementedError
 
     def find_source(self, document: str, path: str) -> str | None:
         """The file that a link names, where the generator takes names of files besides the one beside the page."""

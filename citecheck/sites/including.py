@@ -1,6 +1,7 @@
 """Pages that are put together from several files, and so have the anchors and link definitions of them all."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -26,7 +27,7 @@ class _Assembly(NamedTuple):
     is_complete: bool
 
 
-class IncludingSite(Site):
+class IncludingSite(Site, ABC):
     reader = "markdown"  # The dialect of its Markdown pages.
     roots: Sequence[str] = ()  # The folders that hold its pages.
 
@@ -38,9 +39,9 @@ class IncludingSite(Site):
         self._included: dict[str, list[Resolution]] = {}
         self._labels: dict[str, set[str]] = {}
 
+    @abstractmethod
     def resolve_own(self, document: str, reference: Reference) -> Resolution:
         """A reference of the dialect's own kinds. An `include` brings in Markdown, and an `embed` anything else."""
-        raise NotImplementedError
 
     def generated_anchors(self, document: Document) -> Mapping[str, str]:
         """The prefixes of the anchors that the build may add to a page, each with the reason."""
