@@ -47,9 +47,10 @@ def apply_dismissals(
 
     used = {id(row) for row in covers}
     not_judged = {(item.path, item.target) for item in unchecked}
+    unread = {finding.path for finding in findings if finding.rule == "unreadable" and finding.target == finding.path}
     for row in rows:
         # A dismissal is unused only if this run could have made its finding.
-        is_in_scope = row["document"] in documents or not project.scope
+        is_in_scope = (row["document"] in documents or not project.scope) and row["document"] not in unread
         needs_records = row["rule"].startswith(("url-", "work-")) and row["rule"] not in _NEEDS_NO_RECORD
         was_judged = (row["document"], row["target"]) not in not_judged and not (needs_records and gate.status == "off")
         if id(row) not in used and is_in_scope and was_judged and row["rule"] != "history-unavailable":

@@ -134,3 +134,11 @@ def test_since_blocks_a_repeat_of_a_dismissed_fault(repo):
 def test_the_suggested_git_add_works_from_a_subfolder(repo):
     start(repo, ROT)
     assert "`git add ../.citecheck/dismissed.jsonl`" in type(repo)(repo.path / "docs").run("dismiss", "--all").words
+
+
+def test_the_dismissals_of_an_unreadable_document_are_not_pruned(repo):
+    start(repo, ROT).run("dismiss", "--all")
+    stored = repo.read(STORE)
+    assert repo.write({"doc.md": b"\x89PNG\0\0\0\x01" * 9}).rules() == ["unreadable"]
+    repo.run("dismiss", "--prune")
+    assert repo.read(STORE) == stored
