@@ -44,7 +44,7 @@ class Collector:
 
     def heading(self, start: int, text: str, anchor: str, level: int) -> None:
         """Redact the text before making its anchor, or the anchor will spell the secret."""
-        self._headings.append((start, redact_text(text), anchor, level))
+        self._headings.append((start, redact_text(text).strip(), anchor, level))
 
     def anchor(self, name: str) -> None:
         self._anchors.append(name)

@@ -81,7 +81,7 @@ class TagScanner:
             self.spans.append((opened, end, _NOT_PROSE[name]))
         elif name in _HEADINGS:
             text = decode_entities(_TOKEN.sub("", self._found.text[opened:start]))
-            self.headings.append((opened, " ".join(text.split()), int(name[1])))
+            self.headings.append((opened, " ".join(text.split()) if "\n" in text else text, int(name[1])))
 
     def _attributes(self, tag: str, source: str, offset: int) -> str:
         """Returns the element's id."""

@@ -35,7 +35,7 @@ def without_front_matter(text: str) -> str:
 
 def github_anchors(headings: list[tuple[int, str, int]]) -> list[tuple[int, str, int, str]]:
     numbering = Numbering()
-    return [(start, text, level, numbering.unique(github_slug(text))) for start, text, level in headings]
+    return [(start, text, level, numbering.unique(github_slug(text, trims=False))) for start, text, level in headings]
 
 
 def scan_markdown(found: Collector, text: str) -> list[tuple[int, str, int]]:

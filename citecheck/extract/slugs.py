@@ -8,8 +8,9 @@ _DASHES = re.compile("--+")
 _SPACED_DASHES = re.compile("(?<= )--++(?= )")
 
 
-def github_slug(heading: str) -> str:
-    text = heading.strip().lower()
+def github_slug(heading: str, *, trims: bool = True) -> str:
+    """GitHub itself does not trim: the space beside an image, a tag or a comment becomes a hyphen."""
+    text = (heading.strip() if trims else heading).lower()
     if text.isascii():
         return _ASCII_PUNCTUATION.sub("", text).replace(" ", "-")
     return "".join(filter(_github_keeps, unicodedata.normalize("NFC", text))).replace(" ", "-")

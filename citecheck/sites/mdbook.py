@@ -58,7 +58,10 @@ class AssembledBook(Site):
         if found is not False or not self.owns(page):
             return found
         headings = self.project.document(page, self.dialect(page)).headings
-        may_differ = not fragment.isascii() or any("{" in heading.text or "--" in heading.text for heading in headings)
+        may_differ = not fragment.isascii() or any(
+            "{" in heading.text or "--" in heading.text or heading.anchor != heading.anchor.strip("-")
+            for heading in headings
+        )
         if not (may_differ or fragment.startswith(("footnote-", "fr-"))):
             return False
         chapter = self.project.document(page, "mdbook")
