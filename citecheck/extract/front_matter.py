@@ -1,5 +1,6 @@
-"""Find the YAML or TOML block that may open a Markdown document."""
+"""Find the YAML, TOML or JSON block that may open a Markdown document."""
 
+import json
 import re
 from typing import Any
 
@@ -19,11 +20,19 @@ def front_matter_end(text: str) -> int:
     return closing.end() if closing else 0
 
 
+def json_front_matter(text: str) -> tuple[dict[str, Any], int]:
+    """The object with which a page of Hugo's may open, and the offset just past it, or 0."""
+    try:
+        return json.JSONDecoder().raw_decode(text) if text.startswith("{") else ({}, 0)
+    except (ValueError, RecursionError):
+        return {}, 0
+
+
 def read_front_matter(text: str) -> dict[str, Any]:
     """The block's entries, or none if it is absent or malformed. See `load_yaml` on how to use the values."""
     end = front_matter_end(text)
     if not end:
-        return {}
+        return json_front_matter(text)[0]
     body = text[:end].rstrip().partition("\n")[2].rpartition("\n")[0]
     try:
         if text.startswith("+++"):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from citecheck.extract.attribute_lists import explicit_ids, titles
 from citecheck.extract.collector import Collector
 from citecheck.extract.definition_lists import definition_terms
+from citecheck.extract.front_matter import json_front_matter
 from citecheck.extract.markdown import scan_markdown, without_front_matter
 from citecheck.extract.masks import overwritten, without_code_spans, without_fences
 from citecheck.extract.regions import blank
@@ -36,6 +37,8 @@ def scan(found: Collector, options: str) -> None:
     style, _, terms = options.partition(",")
     found = TemplateCollector(found)
     text = without_front_matter(found.text)
+    if end := json_front_matter(text)[1]:
+        text = blank(text[:end]) + text[end:]
     if "{{" in text:
         text = _scan_shortcodes(found, text)
     if "![" in text:  # An image's text is part of the anchor, as a link's is.

@@ -130,3 +130,10 @@ def test_mounts_and_definition_terms(folder):
 def test_a_theme_that_is_not_in_the_repository(site):
     site.write({"hugo.toml": CONFIG + 'theme = "docsy"\n'})
     expect(site, "content/a.md", {"/css/theme.css": "unchecked", "/gone.svg": "missing-file", "/gone/": "missing-file"})
+
+
+def test_front_matter_may_be_json(folder):
+    page = '{\n  "url": "/custom/",\n  "aliases": ["/old/"],\n  "note": "[a](/gone/)"\n}\n\n## Part\n'
+    folder.write({"hugo.toml": 'baseURL = "/"', "content/b.md": page})
+    expect(folder, "content/a.md", {"/custom/#part": "ok", "/old/": "ok", "/b/": "missing-file"})
+    assert {finding["path"] for finding in folder.report("--no-gate")["findings"]} == {"content/a.md"}
