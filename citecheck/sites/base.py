@@ -1,9 +1,10 @@
 """GitHub's rules, which hold wherever no site generator does. Each generator overrides what differs."""
 
+import posixpath
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from citecheck.document import Reference
 from citecheck.extract.dialects import default_dialect, has_anchors
@@ -73,7 +74,7 @@ class Site:
         if path.startswith("/"):
             return self._from_root(path, fragment)
         target = self.snapshot.frame.join(document.rpartition("/")[0], path)
-        return OUTSIDE if target is None else Target(target, fragment)
+        return self._above_the_top(document, path) if target is None else Target(target, fragment)
 
     def resolve_undefined(self, document: str, reference: Reference) -> Resolution:
         """A label that its own document does not define. Some generators define labels site-wide."""
@@ -109,6 +110,18 @@ class Site:
         # GitHub prefixes every id, tries a fragment again in lower case, and has anchors of its own.
         name = name.removeprefix("user-content-")
         return name in anchors or name.lower() in anchors or name in ("readme", "readme-ov-file")
+
+    def _above_the_top(self, document: str, path: str) -> Missing | Unknown:
+        """Up there are GitHub's own pages, other branches and other repositories, but none is named like a file."""
+        frame = self.snapshot.frame
+        folder = posixpath.dirname(frame.to_top(document))
+        rest = posixpath.normpath(f"/{folder}/{path}").lstrip("/")
+        is_ours = not (rest.isalpha() and rest.islower()) and self.snapshot.is_file(frame.from_top(rest))
+        if self.snapshot.git is None or not (is_ours or ("/" not in rest and rest.lower().endswith((".md", ".rst")))):
+            return OUTSIDE
+        meant = quote(posixpath.relpath(f"/{rest}", f"/{folder}"), errors="replace")
+        hint = f"Did you mean {meant}?" if is_ours else "Correct the path, or give the file's full URL."
+        return Missing("missing-file", f"{path} leads above the top of the repository.", hint)
 
     def _is_absent(self, document: str, path: str) -> bool:
         target = self.snapshot.frame.join("" if path.startswith("/") else document.rpartition("/")[0], path)
