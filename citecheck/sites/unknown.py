@@ -8,11 +8,14 @@ from citecheck.errors import UnreadableError
 from citecheck.extract.dialects import extension
 from citecheck.project import Project
 from citecheck.sites.base import Resolution, Site, Target, Unknown, split_link
+from citecheck.sites.hosting import Hosting
 from citecheck.sites.markers import UNMODELLED
 from citecheck.sites.paths import below, folder_of, is_markdown, joined
 
 # Most projects of these frameworks are applications, whose documents are read on GitHub.
 _FRAMEWORKS = ("Astro", "Gatsby", "Next.js", "Nuxt", "Svelte")
+_DRAW_IMAGES = ("DocFX", "Jupyter Book", "MyST", "Quarto")  # Their builds run code, or bring images of their own.
+_IMAGES = ("gif", "jpeg", "jpg", "png", "svg", "webp")
 _PAGE_FOLDER = re.compile(r"(?:src/)?(?:content|pages|routes|app|posts|blog)/")
 _SOURCE_FILE = re.compile(r"\.(?:c|cc|cpp|cs|go|h|hpp|java|jsx|kt|lean|py|rb|rs|scala|sh|swift|toml|ts|tsx)\Z")
 _JEKYLL_PAGE = re.compile(r"\A---[ \t]*+\n|\{\{[ \t]*+(?:site|page)\.|\{%-?[ \t]*+(?:link|post_url|include) ")
@@ -35,6 +38,8 @@ class Unmodelled(Site):
     def __init__(self, project: Project, folder: str, generator: str, reason: str = "") -> None:
         super().__init__(project)
         self._folder = folder
+        self._hosting = Hosting(project, ())
+        self._copies_images = not reason and generator not in _DRAW_IMAGES
         builder = (
             f"{generator} builds this site, and its" if generator else "the site's generator is not modelled, so its"
         )
@@ -60,7 +65,7 @@ class Unmodelled(Site):
         if kind != "absent" and not (kind == "folder" and (path.startswith("/") or fragment)):
             return found
         is_source = is_markdown(path) or _SOURCE_FILE.search(path) or re.match(r"L\d", fragment)
-        names_file = is_source or reference.kind in ("include", "embed")
+        names_file = is_source or reference.kind in ("include", "embed") or self._is_lost_image(found.path)
         if not names_file or path.startswith(("/", "@", "~")) or reference.kind == "argument":
             return self._routes
         # Some generators start every link at the top of the site, wherever in its folder that is.
@@ -77,6 +82,15 @@ class Unmodelled(Site):
     def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
         found = super().has_anchor(page, fragment)
         return self._slugs if found is False and self.owns(page) else found
+
+    def _is_lost_image(self, path: str) -> bool:
+        """Whatever the routes are, they cannot serve an image that is nowhere in the repository."""
+        return (
+            self._copies_images
+            and extension(path) in _IMAGES
+            and path.rpartition("/")[2] not in self.snapshot.by_name
+            and not self._hosting.explain_ignored(path)
+        )
 
 
 class _Application(Unmodelled):

@@ -109,7 +109,7 @@ def test_generators_that_are_not_modelled(folder, marker, name):
 
 
 def test_the_documents_of_an_application_follow_github(folder):
-    page = "[a](#gone) [b](../gone.ts) [c](gone.png)\n"
+    page = "[a](#gone) [b](../gone.ts) [c](gone.html)\n"
     folder.write({"next.config.js": "", "docs/design.md": page, "content/post.md": page})
     assert [path for _, path, _ in folder.findings()] == ["content/post.md", *["docs/design.md"] * 3]
 
