@@ -30,6 +30,8 @@ _LINK_ATTRIBUTES = {
     "data": {"object"},
     "cite": {"blockquote", "del", "ins", "q"},
 }
+_NAME_IS_NO_ANCHOR = {"button", "form", "iframe", "input", "meta", "object", "param", "select", "slot", "textarea"}
+_REFRESH = re.compile(r"""[\s\d.]++[;,]\s*+(?:url\s*+=\s*+)?+['"]?+([^'"]++)""", re.IGNORECASE)
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _NOT_PROSE: dict[str, Kind] = {"a": "link", "code": "code", "kbd": "code", "pre": "hidden", "tt": "code"}
 
@@ -92,11 +94,14 @@ class TagScanner:
         # Such a link names a host to warm up, and not a page.
         is_hint = attributes.get("rel", (0, ""))[1].lower() in ("preconnect", "dns-prefetch")
         for name, (start, value) in attributes.items():
-            if name == "id" or (name == "name" and tag != "meta"):
+            if name == "id" or (name == "name" and tag not in _NAME_IS_NO_ANCHOR):
                 self._found.anchor(decode_entities(value))
             elif name == "srcset":
                 for entry in _SOURCE_SET_ENTRY.finditer(value.rstrip(", \t\n")):
                     self._link(start + entry.start(1), start + entry.end(1), decode_entities(entry[1]))
+            elif tag == "meta" and name == "content":
+                if attributes.get("http-equiv", (0, ""))[1].lower() == "refresh" and (to := _REFRESH.match(value)):
+                    self._link(start + to.start(1), start + to.end(1), decode_entities(to[1]))
             elif tag == "base" and name == "href":
                 self.base = self.base or decode_entities(value).strip()
             elif tag in _LINK_ATTRIBUTES.get(name, ()) and not is_hint:

@@ -70,3 +70,14 @@ def test_links_resolve_as_on_a_static_host(repo):
 def test_comments_exempt_lines(folder):
     folder.write({"a.html": '<!-- citecheck: ignore -->\n<a href="x">\n<a href="y">'})
     assert set(verdicts(folder)) == {"y"}
+
+
+def test_the_name_of_a_form_field_is_no_anchor():
+    assert extract('<input name="q" id="r"><select name="s"></select><a name="t"></a>', "html").anchors == ["r", "t"]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"), [("0; url=a.html", ["a.html"]), ("0;URL='a.html'", ["a.html"]), ("30", [])]
+)
+def test_a_refresh_cites_its_address(content, expected):
+    assert written(f'<meta http-equiv="Refresh" content="{content}"><meta content="1, b">', "html") == expected
