@@ -43,7 +43,11 @@ def find_documents(project: Project) -> tuple[list[str], list[Skipped]]:
     nested = _nested_roots(snapshot)
     documents, skipped = [], set()
     for path, entry in snapshot.entries.items():
-        if path.startswith("../") or not _is_document(project, path) or (scope and not within(path, scope)):
+        if path.startswith("../") or (scope and not within(path, scope)):
+            continue
+        if not _is_document(project, path):
+            if path in scope and settings.include is None and known_dialect(path):
+                skipped.add(Skipped(path, "taken for data, a licence or a template: name it in `include` to check it"))
             continue
         excluded = settings.exclude.verdict(path)
         if excluded or entry.kind == "opaque":

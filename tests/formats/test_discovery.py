@@ -35,3 +35,9 @@ def test_include_has_no_exceptions(folder):
 def test_binary_data_named_txt_is_skipped_and_not_an_error(folder):
     report = citecheck.check(folder.write({"a.md": "", "dump.txt": b"\0\0\1\2\3"}).path, gate=False)
     assert (report.findings, [tuple(item) for item in report.skipped]) == ((), [("dump.txt", "data, not text")])
+
+
+def test_a_file_that_is_asked_for_and_left_out_says_why(folder):
+    folder.write({"a.md": "", "data/sources.txt": "https://example.com/"})
+    report = citecheck.check([folder.path / "a.md", folder.path / "data/sources.txt"], gate=False)
+    assert [(path, "`include`" in reason) for path, reason in report.skipped] == [("data/sources.txt", True)]
