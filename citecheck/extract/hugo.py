@@ -9,7 +9,7 @@ from citecheck.extract.collector import Collector
 from citecheck.extract.definition_lists import definition_terms
 from citecheck.extract.front_matter import json_front_matter
 from citecheck.extract.markdown import scan_markdown, without_front_matter
-from citecheck.extract.masks import overwritten, without_code_spans, without_fences
+from citecheck.extract.masks import overwritten, with_heading_images_as_links, without_code_spans, without_fences
 from citecheck.extract.regions import blank
 from citecheck.extract.slugs import Numbering, dash_variants, hugo_slug
 from citecheck.extract.templates import PLACEHOLDER, TemplateCollector, note_generated, without_expressions
@@ -21,7 +21,6 @@ _ARGUMENT = re.compile(r"""(?:([\w-]++)\s*+=\s*+)?(?:"((?:[^"\\]|\\.)*+)"?|`([^`
 _HOLDS_CODE = re.compile(r"highlight|code(?!tab)|mermaid|math|katex|plantuml|chart|comment|goat", re.IGNORECASE)
 _INCLUDES = re.compile(r"include|readfile|insert|reuse", re.IGNORECASE)
 _FRAGMENT = re.compile(r"/?#([^\s)\"'>{]++)")
-_HEADING = re.compile(r"^#.*+", re.MULTILINE)
 
 
 class _Shortcode(NamedTuple):
@@ -41,8 +40,7 @@ def scan(found: Collector, options: str) -> None:
         text = blank(text[:end]) + text[end:]
     if "{{" in text:
         text = _scan_shortcodes(found, text)
-    if "![" in text:  # An image's text is part of the anchor, as a link's is.
-        text = _HEADING.sub(lambda line: line[0].replace("![", ".["), text)
+    text = with_heading_images_as_links(text)
     numberings = [Numbering() for _ in range(3)]
 
     def anchor_for(title: str) -> str:

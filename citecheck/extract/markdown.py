@@ -11,7 +11,7 @@ from citecheck.extract.markdown_labels import find_undefined
 from citecheck.extract.markdown_parser import Definition, Outline
 from citecheck.extract.prose import scan_prose
 from citecheck.extract.regions import Regions, Span, blank
-from citecheck.extract.slugs import Numbering, github_slug
+from citecheck.extract.slugs import Numbering, github_slug, joined_github_slug
 from citecheck.urls.redact import redact_text
 
 _LABEL = r"\[(?:[^\[\]\\]++|\\.)++\]:"
@@ -26,6 +26,8 @@ _QUOTE_MARKS = re.compile(r"(?<=\n)(?: {0,3}>)+")
 def scan(found: Collector, options: str) -> None:
     for start, heading, level, anchor in github_anchors(scan_markdown(found, without_front_matter(found.text))):
         found.heading(start, heading, anchor, level)
+        if not anchor.isascii() and (unjoined := github_slug(anchor)) != anchor:  # As editors spell it.
+            found.anchor(unjoined)
 
 
 def without_front_matter(text: str) -> str:
@@ -35,7 +37,7 @@ def without_front_matter(text: str) -> str:
 
 def github_anchors(headings: list[tuple[int, str, int]]) -> list[tuple[int, str, int, str]]:
     numbering = Numbering()
-    return [(start, text, level, numbering.unique(github_slug(text, trims=False))) for start, text, level in headings]
+    return [(start, text, level, numbering.unique(joined_github_slug(text))) for start, text, level in headings]
 
 
 def scan_markdown(found: Collector, text: str) -> list[tuple[int, str, int]]:

@@ -8,8 +8,14 @@ from citecheck.extract.regions import blank
 _FENCE = re.compile(
     r"^(?P<indent>[ \t>]*+)(?P<markers>(?:(?:[-*+:]|\d{1,9}[.)])[ \t]++)*+)(?P<marks>`{3,}+|~{3,}+)(?P<info>.*)", re.M
 )
+_HEADING = re.compile(r"^#.*+", re.MULTILINE)
 _INDENTATION = re.compile(r"\n([ \t]+)")
 _BACKTICKS_OR_BREAK = re.compile(r"`+|\n[ \t]*+(?=\n)")
+
+
+def with_heading_images_as_links(text: str) -> str:
+    """For a generator that makes an image's text part of the anchor, as a link's is."""
+    return _HEADING.sub(lambda line: line[0].replace("![", ".["), text) if "![" in text else text
 
 
 def overwritten(text: str, edits: Iterable[tuple[int, str]]) -> str:

@@ -7,7 +7,7 @@ from citecheck.extract.collector import Collector
 from citecheck.extract.html_tags import TagScanner, decode_entities
 from citecheck.extract.jsx import Attribute, JsxScanner, Piece
 from citecheck.extract.markdown import scan_markdown, without_front_matter
-from citecheck.extract.masks import dedented, overwritten, without_fences
+from citecheck.extract.masks import dedented, overwritten, with_heading_images_as_links, without_fences
 from citecheck.extract.regions import blank
 from citecheck.extract.slugs import Numbering, github_slug
 from citecheck.extract.templates import PLACEHOLDER, REASON, TemplateCollector, note_generated
@@ -41,13 +41,15 @@ def scan(found: Collector, options: str) -> None:
     if options != "commonmark":
         text = dedented(_without_javascript(found, without_fences(text, "mdx-code-block")))
     numbering = Numbering()
-    for start, title, level in markdown_headings(found, scan_markdown(found, text)):
+    for start, title, level in markdown_headings(found, scan_markdown(found, with_heading_images_as_links(text))):
         line = source_line(found, start).rstrip(" \t#")
         if explicit := _EXPLICIT_ID.search(line[-_MAX_ID:]):
             anchor = redact_text(explicit[explicit.lastindex or 0].replace("\\", ""))
             found.heading(start, title.partition(f"{explicit[0][0]}#")[0].strip(), anchor, level)
         else:
-            found.heading(start, title, numbering.unique(github_slug(title)), level)
+            found.heading(start, title, numbering.unique(github_slug(title, trims=False)), level)
+            if title != title.strip():  # Some other generators that take MDX trim it.
+                found.anchor(github_slug(title))
 
 
 def _without_javascript(found: Collector, text: str) -> str:

@@ -4,16 +4,24 @@ import re
 import unicodedata
 
 _ASCII_PUNCTUATION = re.compile(r"[^\w -]")
+_JOINER = re.compile("([\u200c\u200d])")
 _DASHES = re.compile("--+")
 _SPACED_DASHES = re.compile("(?<= )--++(?= )")
 
 
 def github_slug(heading: str, *, trims: bool = True) -> str:
-    """GitHub itself does not trim: the space beside an image, a tag or a comment becomes a hyphen."""
+    """GitHub and Docusaurus do not trim: the space beside an image, a tag or a comment becomes a hyphen."""
     text = (heading.strip() if trims else heading).lower()
     if text.isascii():
         return _ASCII_PUNCTUATION.sub("", text).replace(" ", "-")
     return "".join(filter(_github_keeps, unicodedata.normalize("NFC", text))).replace(" ", "-")
+
+
+def joined_github_slug(heading: str) -> str:
+    """GitHub itself keeps the joiners within an emoji or a Persian word, which its imitators drop."""
+    parts = _JOINER.split(heading)
+    parts[::2] = [github_slug(part, trims=False) for part in parts[::2]]
+    return "".join(parts)
 
 
 def _github_keeps(character: str) -> bool:
