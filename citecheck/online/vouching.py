@@ -11,7 +11,7 @@ from citecheck.urls.inspect import FLAWS, inspect_url
 from citecheck.urls.normalize import compute_cid
 from citecheck.urls.redact import redact_text
 
-_SUPERSEDED = ("failing", "archived_url", "moved_to", "tier", "fragments", "missing_fragments")
+_SUPERSEDED = ("failing", "archived_url", "moved_to", "tier", "fragments", "missing_fragments", "unseen_fragments")
 
 
 def vouch(root: str, named: Mapping[str, Sequence[str]], cited: Container[str], reason: str) -> None:

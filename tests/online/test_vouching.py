@@ -71,3 +71,11 @@ def test_a_private_host_can_be_vouched_for_once_it_was_verified_under_allow_host
     site.default = Response(405)
     folder.write({"a.md": citing(site.local())}).run("verify", "--allow-host", "127.0.0.1")
     assert (accept(folder, site.local()).status, folder.run().status) == (0, 0)
+
+
+def test_it_drops_all_that_an_earlier_answer_said_of_fragments(folder, site):
+    site.default = page()
+    folder.write({"a.md": citing(f"{A}#gone", f"{A}#/route")}).run("verify")
+    accept(folder, A)
+    assert [key for key in stored(folder)[A] if "fragments" in key] == []
+    assert folder.report()["summary"]["unchecked"] == 2
