@@ -118,7 +118,8 @@ class _Walker:
                 tag, start, end = stack.pop()
                 if type(tag) is dict and "Heading" not in tag:
                     images -= "Image" in tag
-                    self._link(tag.get("Link") or tag["Image"], start, end, last_end)
+                    if not images:  # An image's description is shown as plain text.
+                        self._link(tag.get("Link") or tag["Image"], start, end, last_end)
                 if not stack:
                     break
             elif "Start" in event:

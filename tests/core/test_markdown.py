@@ -28,6 +28,7 @@ def written(text):
     [
         f"[x]({A} 'title')",
         f"![x](<{A}>)",
+        f"![by [someone](gone.md)]({A})",
         f"<{A}>",
         f"[x][r]\n\n[r]: {A}",
         f"[unused]:\n   {A}",
