@@ -59,6 +59,8 @@ def verify_project(
 
 
 def _fetch(plan: Plan, options: NetworkOptions, recorder: Recorder, is_quiet: bool) -> None:
+    # Wherever click is installed, httpx would load its own command line, which takes longer than all the rest of it.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     from citecheck.online.verifier import NetworkDownError, run_jobs  # Only now is httpx loaded.
 
     with _terminating_like_an_interrupt(), progress(len(plan.jobs), is_quiet) as advance:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 from citecheck.config.settings import Tier
@@ -77,6 +78,7 @@ def host_headers(entries: Iterable[str]) -> dict[str, dict[str, str]]:
     return headers
 
 
+@lru_cache(maxsize=4096)
 def literal_address(host: str) -> Address | None:
     try:
         return ip_address(host.strip("[]"))
