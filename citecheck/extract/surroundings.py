@@ -11,6 +11,10 @@ _NOT_WORDING = re.compile(r"(?<!\S)(?=\S*?[=@/])\S+")  # Paths change with a ren
 _BLOCK_BREAK = re.compile(r"\n[ \t>]*(?:\n|\|)")
 
 
+def words_of(text: str) -> list[str]:
+    return _LETTERS.findall(text.lower())
+
+
 class Surroundings:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -34,5 +38,5 @@ class Surroundings:
         before = before.partition(" ")[2] if len(before) == _REACH else before
         after = after.rpartition(" ")[0] if len(after) == _REACH else after
         before, after = _BLOCK_BREAK.split(before)[-1], _BLOCK_BREAK.split(after)[0]
-        left, right = (_LETTERS.findall(_NOT_WORDING.sub("", side).lower()) for side in (before, after))
+        left, right = (words_of(_NOT_WORDING.sub("", side)) for side in (before, after))
         return " ".join([*left[-_WORDS_A_SIDE:], "|", *right[:_WORDS_A_SIDE]])

@@ -6,7 +6,7 @@ that one citation gave up may since have been taken by another.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from citecheck.document import Document, Reference, WebLink
@@ -51,6 +51,14 @@ def match_marks(new: Sequence[Mark], old: Sequence[Mark]) -> dict[int, int]:
     return same
 
 
+def match_moved(new: Mapping[int, Mark], before: Sequence[Mark], after: Sequence[Mark]) -> dict[int, int]:
+    """For each new mark that another document gave up word for word, its index in that document `before`."""
+    kept = {mark.wording for mark in after}
+    lost = {(mark.selector, mark.wording): j for j, mark in enumerate(before) if mark.wording not in kept}
+    pairs = {i: lost[key] for i, mark in new.items() if (key := (mark.selector, mark.wording)) in lost}
+    return {i: j for i, j in pairs.items() if _same_file(new[i], before[j])}
+
+
 def _pair(new: Sequence[Mark], news: list[int], old: Sequence[Mark], olds: list[int]) -> dict[int, int]:
     """Pair the citations of one file name, whether or not they still cite the same lines."""
     pairs: dict[int, int] = {}
@@ -58,6 +66,9 @@ def _pair(new: Sequence[Mark], news: list[int], old: Sequence[Mark], olds: list[
     for wording, group in _grouped(news, [new[i].wording for i in news]).items():
         earlier = old_by_wording.get(wording, [])
         if len(earlier) == len(group):
+            if sorted(new[i].selector for i in group) == sorted(old[j].selector for j in earlier):  # Only reordered.
+                group.sort(key=lambda i: (new[i].selector, new[i].path))
+                earlier.sort(key=lambda j: (old[j].selector, old[j].path))
             pairs.update(zip(group, earlier, strict=True))
         else:
             by_target = {(old[j].path, old[j].selector): j for j in earlier}

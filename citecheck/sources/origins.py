@@ -2,22 +2,27 @@
 
 import heapq
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from citecheck.cache import encode, key_of
 from citecheck.errors import NotFetchedError, UnreadableError
 from citecheck.extract import extract
 from citecheck.extract.dialects import extension
+from citecheck.extract.surroundings import words_of
 from citecheck.project import Project
-from citecheck.repo.history import Commit, History
+from citecheck.repo.history import Change, Commit, History
 from citecheck.repo.snapshot import blob_id
-from citecheck.sources.identity import Mark, marks_of, match_marks
+from citecheck.sources.identity import Mark, marks_of, match_marks, match_moved
 from citecheck.text import decode
 
 UNCOMMITTED = ""
 CUT_OFF = "?"  # The clone's history ends before the citation does.
 _MOST_RENAME_CANDIDATES = 50
+_FEWEST_MOVED_WORDS = 3  # With fewer around them, citations in two documents are alike by chance.
 
 
 class Version(NamedTuple):
@@ -36,6 +41,8 @@ class Origins:
         self._with_plain_links = with_plain_links
         self._project, self._cache = project, project.cache
         self._marks: dict[tuple[str, str], list[Mark]] = {}
+        self._removed: dict[Change, set[str]] = {}
+        self._uncommitted: dict[str, str] = {}  # Paths by blob id, of contents that git may not have.
         self._waiting: dict[str, Frontier] = {}
         self._queue: list[tuple[int, str]] = []
 
@@ -63,20 +70,36 @@ class Origins:
         for tip, tree in reversed(list(zip(history.tips, history.trees, strict=True))) if history else ():
             blobs = {path: entry.object_id for path, entry in tree.entries.items() if entry.kind == "file"}
             gone = {path: blob for path, blob in blobs.items() if path not in self._project.snapshot.entries}
-            earlier = {}
+            edits = cache(partial(self._uncommitted_edits, blobs))
+            earlier: list[tuple[str, Version, dict[int, int]]] = []
             for path, dialect in dialects.items():
                 current = Version(path, self._project.snapshot.digest(path), dialect)
                 before = current._replace(blob=blobs[path]) if path in blobs else self._renamed_from(current, gone)
-                if before:
-                    earlier[current] = before
-            known = self._at_commit(tip, set(earlier.values()))
-            for current, before in earlier.items():
-                if before not in known:
-                    found[current.path] = [CUT_OFF] * len(marks[current.path])
-                    continue
-                for index, old_index in self._same_marks(current, before).items():
-                    found[current.path][index] = known[before][old_index]
+                try:
+                    same = self._same_marks(current, before) if before else {}
+                    earlier += [(path, before, same)] if before else []
+                    if len(same) < len(marks[path]):
+                        new = set(range(len(marks[path]))) - same.keys()
+                        moved = self._moved_from(current, new, edits(extension(path)))
+                        earlier += [(path, *source) for source in moved]
+                except NotFetchedError:
+                    found[path] = [CUT_OFF] * len(marks[path])
+            known = self._at_commit(tip, {before for _, before, _ in earlier})
+            for path, before, same in earlier:
+                for index, old_index in same.items():
+                    found[path][index] = known[before][old_index] if before in known else CUT_OFF
         return found
+
+    def _uncommitted_edits(self, blobs: Mapping[str, str], kind: str) -> dict[str, Change]:
+        """To the files with one extension."""
+        snapshot, edits = self._project.snapshot, {}
+        for path, blob in blobs.items():
+            if extension(path) == kind:
+                with suppress(UnreadableError):
+                    if (now := snapshot.digest(path) if path in snapshot.entries else "") != blob:
+                        edits[path] = Change(blob, now)
+                        self._uncommitted |= {now: path} if now else {}
+        return edits
 
     def _at_commit(self, tip: str, versions: set[Version]) -> dict[Version, list[str]]:
         """Remembered for the tip, so that after the next commit the walk can stop here."""
@@ -127,11 +150,9 @@ class Origins:
         """Pass each citation to the first parent that has it. The rest were introduced here."""
         parents = [(parent, before) for parent in commit.parents if (before := self._before(commit, parent, version))]
         for parent, before in sorted(parents, key=lambda pair: pair[1].blob != version.blob):
-            same = self._same_marks(version, before)
-            passed: Followed = {}
-            for index in [index for index in followed if index in same]:
-                passed.setdefault(same[index], []).extend(followed.pop(index))
-            self._pass_on(parent, before, passed)
+            self._pass_on(parent, before, _take(followed, self._same_marks(version, before)))
+        for before, same in self._moved_from(version, followed, commit.changes):
+            self._pass_on(commit.parents[0], before, _take(followed, same))
         if not self._history.is_cut_off(commit):
             _settle(followed, dict.fromkeys(followed, commit.id))
 
@@ -158,6 +179,34 @@ class Origins:
         best = max(kin[:_MOST_RENAME_CANDIDATES], key=shared, default=None)
         return best if best and shared(best) else None
 
+    def _moved_from(
+        self, version: Version, indexes: Iterable[int], changes: Mapping[str, Change]
+    ) -> Iterator[tuple[Version, dict[int, int]]]:
+        """The other documents that lost these citations in the same change, as when one is split in two."""
+        marks, kind = self._marks_at(version), extension(version.path)
+        new = {index: marks[index] for index in indexes if marks[index].wording.count(" ") >= _FEWEST_MOVED_WORDS}
+        others = (path for path in changes if changes[path].old and path != version.path and extension(path) == kind)
+        for path in islice(others, _MOST_RENAME_CANDIDATES) if new else ():
+            before, after = (Version(path, blob, version.dialect) for blob in changes[path])
+            with suppress(UnreadableError):
+                removed = self._removed_words(changes[path])  # Far quicker than extracting both versions.
+                if not any(removed.issuperset(mark.wording.replace("|", "").split()) for mark in new.values()):
+                    continue
+                if same := match_moved(new, self._marks_at(before), self._marks_at(after)):
+                    new = {index: mark for index, mark in new.items() if index not in same}
+                    yield before, same
+
+    def _removed_words(self, change: Change) -> set[str]:
+        if change not in self._removed:
+            old, new = (set(decode(self._content(blob)).split("\n")) for blob in change)
+            self._removed[change] = set(words_of(" ".join(old - new)))
+        return self._removed[change]
+
+    def _content(self, blob: str) -> bytes:
+        if blob in self._uncommitted:
+            return self._project.snapshot.read(self._uncommitted[blob])
+        return self._history.blob(blob) if blob else b""
+
     def _same_marks(self, version: Version, before: Version) -> dict[int, int]:
         marks = self._marks_at(version)
         if version.blob == before.blob:
@@ -166,7 +215,7 @@ class Origins:
 
     def _marks_at(self, version: Version) -> list[Mark]:
         def read() -> list[Mark]:
-            data = self._history.blob(version.blob)
+            data = self._content(version.blob)
             try:
                 text = decode(data)
                 return marks_of(extract(text, version.dialect), text, self._with_plain_links)
@@ -194,6 +243,14 @@ class Origins:
         for path, entries in smaller.items():
             larger.setdefault(path, []).extend(entries)
         self._waiting[commit_id] = larger
+
+
+def _take(followed: Followed, same: Mapping[int, int]) -> Followed:
+    """Removes the marks that an earlier version has, and gives them by their indexes there."""
+    taken: Followed = {}
+    for index in [index for index in followed if index in same]:
+        taken.setdefault(same[index], []).extend(followed.pop(index))
+    return taken
 
 
 def _settle(followed: Followed, origins: Mapping[int, str]) -> None:

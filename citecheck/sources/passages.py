@@ -100,7 +100,17 @@ def _followed(then: Passage, text: list[str], line_map: LineMap) -> list[int]:
         return []
     if not any(map(has_words, text)):
         return [start] if _closes_the_same_block(then, start, line_map) else []
+    if not then.is_unique and _is_a_twin(then, start, line_map):
+        return []
     return [start] if (then.is_unique and is_distinctive(text)) or _has_a_neighbour(then, start, line_map) else []
+
+
+def _is_a_twin(then: Passage, start: int, line_map: LineMap) -> bool:
+    """An extract can hide a repeat of its text. The repeat stands in a block that began below the passage."""
+    depth = indentation(then.lines[then.start])
+    above = (j for j in reversed(range(start)) if line_map.new[j] and indentation(line_map.new[j]) < depth)
+    header = next(above, None)
+    return header is not None and line_map.backward[header] >= then.end
 
 
 def _closes_the_same_block(then: Passage, start: int, line_map: LineMap) -> bool:
