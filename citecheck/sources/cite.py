@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from citecheck.config.settings import Style
 from citecheck.document import Heading
 from citecheck.errors import CitecheckError, UnreadableError
-from citecheck.extract.dialects import has_anchors
+from citecheck.extract import extract
+from citecheck.extract.dialects import default_dialect, has_anchors
 from citecheck.project import Project
 from citecheck.sites.detect import Sites
 from citecheck.sites.similar import similar
@@ -15,13 +16,22 @@ from citecheck.sources import styles
 from citecheck.sources.cited import Spot
 from citecheck.sources.paths import shortest_name
 from citecheck.sources.sections import find_heading, span_of
-from citecheck.sources.selectors import Selector, lines_at
+from citecheck.sources.selectors import Selector, lines_at, split_place
 from citecheck.sources.suggest import relative_link
 from citecheck.text import plural
 
 
 def cite(project: Project, spot: Spot, style: Style, document: str = "") -> str:
     """`document` is where the citation will stand: its folder and its site's slugs shape a link."""
+    citation = _write(project, spot, style, document)
+    if style in ("inline", "footnote"):  # They cannot quote a path, as a link does.
+        read = [split_place(place)[0] for place in extract(citation, default_dialect("README.md")).references]
+        if not any(f"/{spot.path}".endswith(f"/{path.lstrip('/')}") for path in read):
+            raise CitecheckError(f"{citation} would not be read as a citation of {spot.path}. Use `--style link`.")
+    return citation
+
+
+def _write(project: Project, spot: Spot, style: Style, document: str) -> str:
     path, selector = spot
     name = posixpath.basename(path)
     try:
