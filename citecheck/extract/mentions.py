@@ -10,7 +10,8 @@ from citecheck.document import CONTINUED
 from citecheck.extract.collector import Collector
 from citecheck.extract.regions import Region, Regions
 
-_NUMBER = r"L?[1-9]\d{0,6}+(?:(?:[-–]|\.\.)[:L]?\d{1,7}+)?(?![\w%]|[./]\d)"
+# A number may end emphasis, or touch a script that is written without spaces.
+_NUMBER = r"L?[1-9]\d{0,6}+(?:(?:[-–]|\.\.)[:L]?\d{1,7}+)?(?![A-Za-z\d%]|_++\w|[./]\d)"
 _SELECTOR = re.compile(rf"::(?P<symbol>[^\W\d][\w$]*+(?:(?:::|\.)[^\W\d][\w$]*+)*+)|(?::|#(?=L))(?P<lines>{_NUMBER})")
 _AFTER_COLON = re.compile(r":(?:L?[1-9]|:[^\W\d])")
 # Matched against the reversed text, which is how a pattern reads leftwards.
@@ -19,17 +20,21 @@ _FILE_NAME = re.compile(r"(?:.*\.[A-Za-z][\w+]{0,11}|.*/[\w.-]*[A-Za-z]|[A-Z]\w*
 # In prose, ", 3" could start anything, so it must be followed by what can follow a citation.
 _NEXT_IN_CODE = re.compile(rf", ?(?P<lines>:?{_NUMBER})")
 _NEXT_IN_PROSE = re.compile(
-    rf"(?:,|(?:,? and|,| /) (?=:)|, (?=[\d–-]++(?:[,.;)]|[ ]?\||\n|\Z| and [\d:])))(?P<lines>:?{_NUMBER})"
+    rf"(?:,|(?:,? and|,| /) (?=:)|(?:,? and|,) (?=[\d–-]++(?:[,.;)]|[ ]?\||\n|\Z| and [\d:])))(?P<lines>:?{_NUMBER})"
 )
-_CONTINUATION = re.compile(rf"`(?P<lines>:{_NUMBER})")
-_NEW_BLOCK = re.compile(r"\n[ \t>]*+(?:\n|\||[-*+] |\d+[.)] |#)")
+_CONTINUATION = re.compile(rf"(?:(?<=`)|(?<=<code>))(?P<lines>:{_NUMBER})")
+_NEW_BLOCK = re.compile(r"\n[ \t>]*+(?:\n|\||[-*+] |\d+[.)] |#)|</?(?:p|li|tr|dd|div|h\d)[ >]")
 _FILE_IN_CODE = re.compile(r"`([\w./-]{1,200}\.[A-Za-z]\w{0,11})`")
 _LINKED_FILE = re.compile(r"\]\(<?([^\s():#?]+)>?\)\Z")
 _LINK_WITH_LINES = re.compile(r"\]\(<?([^\s()#?]*?)(?:#L|:)\d[\dL-]*>?\)\Z")
 _BRACKETED = re.compile(
     r"\[([\w./@+-][\w./@+\\ #()&'!=~$%-]{0,250}+)(?:,\s++§ ?((?:[^\[\]\\]|\\.){1,300}+))?\](?![(\[:])"
 )
-_FOOTNOTE = re.compile(r"\[\^[\w-]{1,64}\]: +(/[^\n:`]{1,500}?)(::[\w.:$]+|:\d+(?:-\d+)?)?[ \t]*$", re.MULTILINE)
+_FOOTNOTE = re.compile(r"\[\^[\w-]{1,64}\]: +(/[^\n:`]{1,500}+)(::[\w.:$]+|:\d+(?:-\d+)?)?[ \t]*+$", re.MULTILINE)
+_UNSPACED_WORDS = r"\A[^/.]*[\u3040-\u30ff\u4e00-\u9fff](?=[A-Za-z])"  # Japanese or Chinese, run into a path.
+_CLOSES_EMPHASIS = re.compile(r"(?:(?!\s_)[^\n`])*?[^\s_]_(?!\w)")
+_IN_EMPHASIS = re.compile(r"(?<!\w)_[^\s_][^\n`]*[^\s_]_\Z")
+_WILDCARD = re.compile(r"(?<=[^_]_)(?:\\?\*|[{…]|<\w|\.\.\.)")  # As in `test_net.py::test_retry_*`.
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _REACH = 600  # How far a path carries forward to a bare `:18`.
 
@@ -51,8 +56,8 @@ def scan_mentions(found: Collector, text: str, regions: Regions) -> None:
         region = regions.at(hit)
         if region.kind == "link":
             last = _scan_link(found, text, hit, region) or last
-        elif region.kind == "code" and (bare := _CONTINUATION.match(text, hit - 1)):
-            if path := _path_carried(text, last, hit):
+        elif region.kind == "code" and (bare := _CONTINUATION.match(found.text, hit)):
+            if path := _path_carried(found.text, last, hit):
                 found.reference("mention", hit, bare.end(), path + bare["lines"], CONTINUED)
                 last = _Antecedent(path, _scan_list(found, text, path, bare.end(), region))
         elif region.kind != "hidden":
@@ -67,8 +72,10 @@ def _may_follow_a_file(text: str, hit: int) -> bool:
 def _path_before(text: str, end: int, region: Region) -> tuple[int, str]:
     match = _PATH_REVERSED.match(text[max(end - 400, region.start) : end][::-1])
     written = match[0][::-1] if match else ""
-    if region.kind != "code" and written.count("_") % 2 and not written.startswith("__"):
-        written = written.removeprefix("_")  # Emphasis.
+    if region.kind != "code" and not written.isascii():
+        written = re.sub(_UNSPACED_WORDS, "", written)
+    if region.kind != "code" and written[:1] == "_" != written[1:2] and _CLOSES_EMPHASIS.match(text, end, end + 400):
+        written = written[1:]
     path = written.replace("\\_", "_") if region.kind != "code" else written
     is_url = path.startswith("//") or text[end - len(written) - 1 : end - len(written)] in ("$", "}", "*/")
     return end - len(written), path if _FILE_NAME.fullmatch(path) and not is_url else ""
@@ -79,9 +86,14 @@ def _scan_mention(found: Collector, text: str, hit: int, region: Region) -> _Ant
     selector = _SELECTOR.match(text, hit, region.end)
     if not (path and selector):
         return None
-    found.reference("mention", start, selector.end(), path + selector[0])
-    end = _scan_list(found, text, path, selector.end(), region) if selector["lines"] else selector.end()
-    return _Antecedent(path, end)
+    written, end = selector[0], selector.end()
+    if selector["symbol"]:
+        if _WILDCARD.match(text, end) or (region.kind == "code" and text.startswith("*", end)):
+            return None
+        if region.kind != "code" and written[-1] == "_" and _IN_EMPHASIS.search(text, max(start - 200, 0), end):
+            written, end = written[:-1], end - 1
+    found.reference("mention", start, end, path + written)
+    return _Antecedent(path, _scan_list(found, text, path, end, region) if selector["lines"] else end)
 
 
 def _scan_list(found: Collector, text: str, path: str, end: int, region: Region) -> int:
@@ -117,8 +129,9 @@ def _scan_footnotes(found: Collector, text: str, regions: Regions) -> set[int]:
     """A footnote that is only a path may hold spaces. Returns where their selectors start."""
     selectors = set()
     for note in _FOOTNOTE.finditer(text) if "]: /" in text else ():
-        if regions.at(note.start(1)).kind == "prose" and (" " not in note[1] or _FILE_NAME.fullmatch(note[1])):
-            found.reference("mention", note.start(1), max(note.end(1), note.end(2)), note[1] + (note[2] or ""))
+        start, path = note.start(1), note[1] if note[2] else note[1].rstrip()
+        if regions.at(start).kind == "prose" and (" " not in path or _FILE_NAME.fullmatch(path)):
+            found.reference("mention", start, max(start + len(path), note.end(2)), path + (note[2] or ""))
             selectors.add(note.end(1))
     return selectors
 

@@ -7,10 +7,16 @@ from citecheck.extract.dialects import has_anchors
 from citecheck.sources.symbols import surrounding
 
 _CLAIM = r"""``?(?P<code>[^`]{2,160})``?|[*_]?["“](?P<quote>[^"“”`]{6,160})["”][*_]?"""
-_LINKING_WORDS = r"(?:(?:is|are|was) )?(?:(?:defined|declared|implemented|lives|function|method|class|helper) )?"
-_BEFORE = re.compile(rf"(?<![\w`])(?:{_CLAIM})\**(?: ?\((?:see |at |in )?| {_LINKING_WORDS}(?:at|in|on) |: | [-–—] )\Z")
-_AFTER = re.compile(rf"(?: ?\(|: | [-–—] )(?:{_CLAIM})")
+_LINKING_WORDS = r"(?:(?:is|are|was) )?(?:(?:defined|declared|implemented|lives) )?"
+_BEFORE = re.compile(
+    rf"(?<![\w`])(?:{_CLAIM})\**(?: (?:function|method|class|helper))?"
+    rf"(?: ?\((?:see |at |in )?|,? {_LINKING_WORDS}(?:at|in|on) |: | [-–—] )\Z"
+)
+_FIRST_CELL = re.compile(r"\|? ?`(?P<code>[^`|]{2,160})` ?\| ?\Z")
+_AFTER = re.compile(rf"(?: ?\(|: | [-–—] | defines | declares )(?:{_CLAIM})")
 _LINK_TEXT = re.compile(r"\[([^\[\]]{0,200})\]\(<?\Z")
+_RST_LINK_TEXT = re.compile(r"`([^`<]{1,200}) <\Z")
+_HTML_LINK = re.compile(r"""["'][^<>]*>([^<]{0,200})</a>""")
 _IN_LINK_TEXT = re.compile(rf"(?:{_CLAIM})|(?P<name>[\w.:]*(?:[a-z][A-Z]|\w_\w|\w\(\))[\w.:()]*)")
 _NAME = re.compile(r"(?:[^\W\d][\w$]*(?:\.|::|->|#))*([^\W\d][\w$]*)[!?']?(?:\(.*\))?")
 _CITATION_OR_FILE = re.compile(r":\d|#L\d|^L?\d+(?:-L?\d+)?$|^[\w.-]*/[\w./-]*$")
@@ -19,15 +25,20 @@ _ITEM_BREAK = re.compile(r"\n[ \t>]*(?:\n|\||[-*+] |\d+[.)] )")
 
 def claims_beside(before: str, after: str) -> list[str]:
     """`before` and `after` are the document's text on either side of a citation's destination."""
+    before, after = (re.sub("</?code>", "`", side) for side in (before, after))
     before = " ".join(f"{_ITEM_BREAK.split(before)[-1]}$".split())[:-1]
     after = " ".join(f"${_ITEM_BREAK.split(after)[0]}".split())[1:]
     found: list[re.Match[str] | None] = []
     if link := _LINK_TEXT.search(before):
         found.append(_IN_LINK_TEXT.fullmatch(link[1]))
         before, after = before[: link.start()], after.partition(")")[2]
+    elif link := _RST_LINK_TEXT.search(before) or _HTML_LINK.match(after):
+        found.append(_IN_LINK_TEXT.fullmatch(link[1]))
     elif before.endswith("`"):
         before, after = before.rstrip("`"), after.partition("`")[2].lstrip("`")
     found += [_BEFORE.search(before), _AFTER.match(after)]
+    if not any(found) and after.lstrip().startswith("|"):
+        found.append(_FIRST_CELL.match(before))  # A table of names and where they are.
     claims = (match[match.lastgroup or 0] for match in found if match)
     return [claim for claim in claims if re.match(r"\S*\w\w", claim) and not _CITATION_OR_FILE.search(claim)]
 

@@ -9,7 +9,7 @@ from citecheck.document import Reference, WebLink
 _RANGE = r"(?P<first>\d{1,9})(?:C\d+)?(?:(?:[-–]|\.\.)[:L]?(?P<last>\d{1,9})(?:C\d+)?)?"
 _LINE_FRAGMENT = re.compile(rf"L{_RANGE}")
 LINE_SUFFIX = re.compile(rf"(?::L?|#L){_RANGE}(?::\d+)?\Z")
-_SYMBOL_SUFFIX = re.compile(r"::([\w.:$]+)\Z")
+_SYMBOL_SUFFIX = re.compile(r"::([\w.:$]{1,500}+)\Z")
 
 
 class Selector(NamedTuple):

@@ -31,6 +31,9 @@ def both(template):
         "| tank.py:<4> and :<9> | x |\n|-|-|\n| `:4` | y |",
         "[T](file:///lib/tank.py#L<9>) and x[^a]\n\n[^a]: /lib/tank.py:<9>-<13>",
         "https://github.com/acme/widget/blob/main/lib/tank.py#L<9>-L<13>",
+        "At tank.py:<4>, <9> and <16>. And tank.py:<4> and 3 others.",
+        "_lib/tank.py:<9>_, _see tank.py:<4>_ and _tank.py::drain_, but not _tank.py:9 or _this_",
+        "见lib/tank.py:<9>的实现",
     ],
 )
 def test_fix_renumbers_every_form(repo, template):
@@ -70,6 +73,7 @@ def test_gitlab_with_a_named_default_branch(repo):
         "`other/tank.py:9`, `flask/app.py:1200`, example.com:8080, localhost:3000, 10:30, 16:9 and std::vec::Vec",
         "/usr/lib/python3/site-packages/lib/tank.py:9",
         "```\nlib/tank.py:9: in drain\n```\n\n<!-- lib/tank.py:9 -->",
+        "`lib/tank.py::dra*`, `tank.py::test_{a,b}` and tank.py::test_*",
         "[RFC 9110, §5] and [v1.2] and tank.py:3rd",
     ],
 )
