@@ -46,7 +46,8 @@ def find_documents(project: Project) -> tuple[list[str], list[Skipped]]:
         if path.startswith("../") or (scope and not within(path, scope)):
             continue
         if not _is_document(project, path):
-            if path in scope and settings.include is None and known_dialect(path):
+            is_excluded = settings.exclude.matches(path) or _NOT_OURS.match(path) or within(path, nested)
+            if settings.include is None and known_dialect(path) and not is_excluded:
                 skipped.add(Skipped(path, "taken for data, a licence or a template: name it in `include` to check it"))
             continue
         excluded = settings.exclude.verdict(path)

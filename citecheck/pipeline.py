@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from citecheck.checks.dismissed import Dismissed, apply_dismissals, unused_finding
@@ -9,7 +10,7 @@ from citecheck.checks.excerpts import with_excerpts
 from citecheck.checks.exemptions import Exemptions
 from citecheck.checks.known import describe
 from citecheck.checks.local import check_local
-from citecheck.checks.notices import unread_files
+from citecheck.checks.notices import misspelt_ignores, unread_files
 from citecheck.checks.outcome import LocalOutcome, Page
 from citecheck.checks.pages import load_pages
 from citecheck.checks.url_findings import count_vouched, unjudged_fragments, url_findings
@@ -87,7 +88,7 @@ def examine(project: Project, options: Options) -> Examination:
         documents=tuple(_tallies(scan, local, dismissed, urls if gate.status == "off" else [])),
         unchecked=tuple(sorted(local.unchecked)),
         skipped=tuple(scan.skipped),
-        notices=tuple(unread_files(project)),
+        notices=(*unread_files(project), *islice(misspelt_ignores(scan.whole_pages), 10)),
         root=project.root,
         mode=_mode(project, options),
         strict=options.strict,

@@ -170,3 +170,9 @@ RULES: dict[str, Rule] = {
         "Run `citecheck dismiss --prune`.",
     ),
 }
+
+
+def nearest_rule(name: str) -> str:
+    from difflib import get_close_matches
+
+    return get_close_matches(name[:100].lower(), list(RULES), n=1, cutoff=0)[0]

@@ -205,3 +205,14 @@ def test_only_an_ignore_of_everything_takes_a_url_out_of_the_gate(folder):
     )
     report = folder.report()
     assert ([url["normalized_url"] for url in report["urls"]], report["passed"]) == (["https://example.com/b"], False)
+
+
+def test_an_ignore_that_names_no_rule_is_pointed_out(folder):
+    result = folder.write({"a.md": "[a](x) <!-- citecheck: ignore[mising-file] -->"}).run("--no-gate")
+    assert result.status == 1
+    assert "a.md:1: the ignore names mising-file, which is no rule. Did you mean missing-file?" in result.words
+
+
+def test_a_file_that_is_left_out_by_its_name_is_listed_as_skipped(folder):
+    report = folder.write({"a.md": "A", "data/sources.txt": "https://example.com/a"}).report("--no-gate")
+    assert [item["path"] for item in report["skipped"]] == ["data/sources.txt"]
