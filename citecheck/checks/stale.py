@@ -89,7 +89,8 @@ class Staleness:
         else:
             cause, remedy = "this partial clone lacks old files", "Clone without `--filter`"
         message = f"{plural(len(unknown), 'citation')} with no pin could not be checked for changes: {cause}."
-        hint = f"{remedy}, or commit pins made with `citecheck accept --all`."
+        where = " in a full clone" if git else ""  # Here it would pin nothing that is unchecked.
+        hint = f"{remedy}, or commit pins made with `citecheck accept --all`{where}."
         outcome.findings.append(Finding("history-unavailable", "warning", *min(unknown)[:3], "", message, hint))
 
     def _earlier_paths(self, cited: Cited) -> Iterator[str]:

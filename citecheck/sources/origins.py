@@ -15,6 +15,7 @@ from citecheck.extract.dialects import extension
 from citecheck.extract.surroundings import words_of
 from citecheck.project import Project
 from citecheck.repo.history import Change, Commit, History
+from citecheck.repo.listing import commit_snapshot
 from citecheck.repo.snapshot import blob_id
 from citecheck.sources.identity import Mark, marks_of, match_marks, match_moved
 from citecheck.text import decode
@@ -151,6 +152,10 @@ class Origins:
         parents = [(parent, before) for parent in commit.parents if (before := self._before(commit, parent, version))]
         for parent, before in sorted(parents, key=lambda pair: pair[1].blob != version.blob):
             self._pass_on(parent, before, _take(followed, self._same_marks(version, before)))
+        for parent in commit.parents[1:]:
+            # Seldom is anything left by now, which is as well: listing a tree takes a process.
+            if followed and parent not in dict(parents) and (old := self._renamed_from(version, self._gone(parent))):
+                self._pass_on(parent, old, _take(followed, self._same_marks(version, old)))
         for before, same in self._moved_from(version, followed, commit.changes):
             self._pass_on(commit.parents[0], before, _take(followed, same))
         if not self._history.is_cut_off(commit):
@@ -163,6 +168,12 @@ class Origins:
         if old := commit.changes[version.path].old:
             return version._replace(blob=old)
         return self._renamed_from(version, {path: old for path, (old, new) in commit.changes.items() if not new})
+
+    def _gone(self, commit_id: str) -> dict[str, str]:
+        """The blobs of a commit's files that are no longer there."""
+        now = self._project.snapshot
+        then = commit_snapshot(self._history.git, now.frame, commit_id).entries
+        return {path: then[path].object_id for path in then.keys() - now.entries.keys() if then[path].kind == "file"}
 
     def _renamed_from(self, version: Version, gone: Mapping[str, str]) -> Version | None:
         """Of the files that vanished as this one appeared, the one with most of its citations, in the same words."""

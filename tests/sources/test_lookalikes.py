@@ -68,3 +68,15 @@ def test_cite_refuses_a_style_that_would_not_be_read_back(repo, name):
     assert "--style link" in refusal.words
     repo.write({"doc.md": repo.run("cite", name).out})
     assert [entry["file"] for entry in repo.run("list", "--format", "json").json["citations"]] == [name]
+
+
+def test_a_citation_from_a_branch_that_knew_the_document_by_its_old_name(repo):
+    text = "# Tanks\n\n" + "They hold water.\n\n" * 9
+    start(repo, text).git("checkout", "-qb", "topic")
+    repo.commit({"doc.md": text + PARAGRAPH})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"doc.md": None, "tanks.md": text, **SHIFT})
+    repo.git("merge", "--no-commit", "topic")
+    assert repo.findings() == [("stale-moved", "tanks.md", 21)]
+    repo.commit()
+    assert repo.findings("--no-cache") == [("stale-moved", "tanks.md", 21)]
