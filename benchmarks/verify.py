@@ -26,7 +26,7 @@ from citecheck.online.throttle import PER_HOST
 from citecheck.online.verifier import CONCURRENCY
 from citecheck.stores.records import RECORDS
 
-_MAIN = "from citecheck.cli.main import main; raise SystemExit(main())"
+_MAIN = "from citecheck.cli.main import script; script()"
 _PARAGRAPH = b'<p class="text">Pumps move water, as <a href="/other">another page</a> explains at some length.</p>\n'
 
 
