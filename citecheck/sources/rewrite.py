@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 from citecheck.document import Reference
@@ -24,6 +25,7 @@ _PATH_PART = re.compile(r"(.*?)(?:(?::L?\d[\d:L–.-]{0,40}+|::[\w.:$]{1,500}+|,
 _TEXT_BEFORE = re.compile(r"\[([^\[\]]*)\]\(\s*<?\Z|`([^`<]*)<\Z")  # In Markdown and in reST.
 _TEXT_AFTER = re.compile(r"""["'][^<>]*>((?:</?code>|[^<])*)</a>""")
 _LABEL_BEFORE = re.compile(r"\[([^\[\]]+)\]:\s*<?\Z")
+_LABEL_USE = re.compile(r"\[([^\[\]]++)\](?=\[([^\[\]]++)\])")
 _MENTIONABLE = re.compile(r"[\w.@+/-]+")
 
 
@@ -111,8 +113,15 @@ def _link_texts(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
     elif after := _TEXT_AFTER.match(text, end, end + 400):
         yield after.start(1), after[1]
     elif label := _LABEL_BEFORE.search(text, window, start):
-        for use in re.finditer(rf"\[([^\[\]]+)\]\[{re.escape(label[1])}\]", text, re.IGNORECASE):
-            yield use.start(1), use[1]
+        yield from _uses_by_label(text).get(label[1].lower(), ())
+
+
+@lru_cache(maxsize=1)
+def _uses_by_label(text: str) -> dict[str, list[tuple[int, str]]]:
+    uses: dict[str, list[tuple[int, str]]] = {}
+    for use in _LABEL_USE.finditer(text):
+        uses.setdefault(use[2].lower(), []).append((use.start(1), use[1]))
+    return uses
 
 
 def _repeats(text: str, cited: Cited, spot: Spot) -> Iterator[Splice]:
