@@ -48,8 +48,8 @@ def decode(data: bytes) -> str:
 
 
 def source_lines(data: bytes) -> list[str]:
-    """A cited file's lines, numbered as git and GitHub number them, without trailing white space."""
-    lines = decode_exactly(data).split("\n")
+    """A cited file's lines, numbered as git and GitHub number them, composed and without trailing spaces."""
+    lines = composed(decode_exactly(data)).split("\n")
     if not lines[-1]:
         lines.pop()
     return [line.rstrip() for line in lines]

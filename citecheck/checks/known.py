@@ -10,13 +10,14 @@ from citecheck.errors import UnreadableError
 from citecheck.model import Finding
 from citecheck.project import Project
 from citecheck.stores.jsonl import Row
+from citecheck.text import composed
 
 
 def describe(project: Project, finding: Finding) -> Row:
     return {
         "document": finding.path,
         "rule": finding.rule,
-        "target": finding.target,
+        "target": composed(finding.target),
         "state": finding.state,
         "wording": _wording(project, finding),
     }
@@ -31,7 +32,7 @@ def recognise(project: Project, findings: Sequence[Finding], known: Iterable[Row
         rows[document, row["rule"], row["target"], row.get("state", "")] += [row] * min(row.get("count", 1), 100_000)
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for index, finding in enumerate(findings):
-        groups[finding.path, finding.rule, finding.target, finding.state].append(index)
+        groups[finding.path, finding.rule, composed(finding.target), finding.state].append(index)
 
     covers: list[Row | None] = [None] * len(findings)
     for key, indexes in groups.items():

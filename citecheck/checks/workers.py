@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, NoReturn
@@ -11,7 +10,7 @@ _MOST_HELPERS = 3
 
 
 def spare_cores() -> int:
-    if sys.platform == "win32" or threading.active_count() > 1:  # Forking is unsafe beside other threads.
+    if sys.platform == "win32" or len(sys._current_frames()) > 1:  # Forking is unsafe beside other threads.
         return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min((cores or 1) - 1, _MOST_HELPERS)

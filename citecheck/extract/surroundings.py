@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
+from citecheck.text import composed
+
 _WORDS_A_SIDE = 8
 _REACH = 200
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -38,5 +40,5 @@ class Surroundings:
         before = before.partition(" ")[2] if len(before) == _REACH else before
         after = after.rpartition(" ")[0] if len(after) == _REACH else after
         before, after = _BLOCK_BREAK.split(before)[-1], _BLOCK_BREAK.split(after)[0]
-        left, right = (words_of(_NOT_WORDING.sub("", side)) for side in (before, after))
+        left, right = (words_of(_NOT_WORDING.sub("", composed(side))) for side in (before, after))
         return " ".join([*left[-_WORDS_A_SIDE:], "|", *right[:_WORDS_A_SIDE]])

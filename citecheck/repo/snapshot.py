@@ -79,6 +79,10 @@ class Snapshot:
         if self.objects:
             self.objects.close()
 
+    def spelling(self, path: str) -> str:
+        """The path with its accents composed or not, as they are in the listing."""
+        return path if path.isascii() or path in self.entries else self._by_composed_name.get(composed(path), path)
+
     def is_file(self, path: str) -> bool:
         return self.find(path).kind == "file"
 

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from citecheck.extract.dialects import has_anchors
 from citecheck.sources.symbols import surrounding
+from citecheck.text import composed
 
 _CLAIM = r"""``?(?P<code>[^`]{2,160})``?|[*_]?["“](?P<quote>[^"“”`]{6,160})["”][*_]?"""
 _LINKING_WORDS = r"(?:(?:is|are|was) )?(?:(?:defined|declared|implemented|lives) )?"
+_KINDS = "branch|call|check|class|constant|error|field|function|guard|helper|loop|macro|message|method|test|type"
 _BEFORE = re.compile(
-    rf"(?<![\w`])(?:{_CLAIM})\**(?: (?:function|method|class|helper))?"
+    rf"(?<![\w`])(?:{_CLAIM})\**(?: (?:{_KINDS}))?"
     rf"(?: ?\((?:see |at |in )?|,? {_LINKING_WORDS}(?:at|in|on) |: | [-–—] )\Z"
 )
 _FIRST_CELL = re.compile(r"\|? ?`(?P<code>[^`|]{2,160})` ?\| ?\Z")
@@ -25,7 +27,7 @@ _ITEM_BREAK = re.compile(r"\n[ \t>]*(?:\n|\||[-*+] |\d+[.)] )")
 
 def claims_beside(before: str, after: str) -> list[str]:
     """`before` and `after` are the document's text on either side of a citation's destination."""
-    before, after = (re.sub("</?code>", "`", side) for side in (before, after))
+    before, after = (re.sub("</?code>", "`", composed(side)) for side in (before, after))
     before = " ".join(f"{_ITEM_BREAK.split(before)[-1]}$".split())[:-1]
     after = " ".join(f"${_ITEM_BREAK.split(after)[0]}".split())[1:]
     found: list[re.Match[str] | None] = []

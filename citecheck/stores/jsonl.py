@@ -11,7 +11,7 @@ from citecheck.cache import Cache
 from citecheck.errors import CitecheckError, UnreadableError
 from citecheck.repo.files import locked, read_file, write_atomically
 from citecheck.repo.snapshot import Snapshot
-from citecheck.text import decode
+from citecheck.text import composed, decode
 
 Row = dict[str, Any]
 Key = tuple[str, ...]
@@ -28,7 +28,7 @@ class Store(NamedTuple):
     model: str  # The pydantic model of a row, as `module:Name`, so that it is imported only when needed.
 
     def key_of(self, row: Row) -> Key:
-        return tuple(row.get(field) or "" for field in self.key)
+        return tuple(composed(row.get(field) or "") for field in self.key)
 
 
 def digest(snapshot: Snapshot, path: str) -> str:
@@ -51,9 +51,20 @@ def read_cached(snapshot: Snapshot, cache: Cache, store: Store) -> list[Row]:
     if not content:
         return []
     rows: list[Row] = cache.memo(
-        (store.path, content), lambda: [row for _, row in sorted(read(snapshot, store).items())]
+        (store.path, content), lambda: [_composed(row) for _, row in sorted(read(snapshot, store).items())]
     )
+    for row in rows:  # A file's name is spelt as the repository spells it.
+        row |= {key: snapshot.spelling(row[key]) for key in store.key if key in ("document", "path")}
     return rows
+
+
+def _composed(row: Row) -> Row:
+    """An editor or a file system may have decomposed the accents."""
+
+    def compose(value: Any) -> Any:
+        return composed(value) if isinstance(value, str) else value
+
+    return {key: list(map(compose, value)) if isinstance(value, list) else compose(value) for key, value in row.items()}
 
 
 def parse(data: bytes, store: Store) -> dict[Key, Row]:

@@ -157,6 +157,7 @@ def test_concurrent_runs_that_share_the_work_among_cores(repo):
     assert repo.findings() == [("missing-file", "59.md", 2)]
 
 
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")  # The test runner's own threads.
 def test_the_work_of_a_helper_that_dies_is_left_for_the_caller():
     parent = os.getpid()
     with workers.shared_work(lambda job: f"r{job}" if os.getpid() == parent else os._exit(1), 600, 1) as finish:

@@ -1,6 +1,7 @@
 """accept, cite and list."""
 
 import json
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -185,3 +186,13 @@ def test_list(repo):
         "docs/manual.md"
     ]
     assert "missing-file" in repo.write({PATH: None}).run("list", "--to", PATH).out
+
+
+@pytest.mark.parametrize("name", [PINS, ".citecheck/dismissed.jsonl", "café.md", "thé.py"])
+def test_decomposing_the_accents_in_any_file_changes_nothing(folder, name):
+    folder.write({"café.md": "Voilà `thé.py:1` et [là](déjà.md).\n", "thé.py": 'DRINK = "thé glacé à la menthe"\n'})
+    folder.run("accept", "--all")
+    folder.run("dismiss", "--all")
+    folder.write({name: unicodedata.normalize("NFD", folder.read(name))})
+    report = folder.report("--no-gate")
+    assert (report["findings"], report["summary"]["dismissed"], report["summary"]["unchecked"]) == ([], 1, 0)

@@ -149,6 +149,7 @@ def test_symbols(folder, symbol, exists):
         ("[tank.py:4](lib/tank.py#L4) — `tighten_fully`", True),
         ('"wait_for_pressure(pause)" at `tank.py:17`', True),
         ("[wait_for_pressure](lib/tank.py#L5)", True),
+        ("the `wait_for_pressure` call at `tank.py:17`", True),
         ("`drain` (`tank.py:12`)", False),
         ("`wait_for_pressure` in `tank.py:9`", False),
         ("`not_in_the_file` (`tank.py:4`)", False),
