@@ -77,6 +77,12 @@ def one_document(megabytes: int) -> list[Commit]:
     return [{_name(0): text}]
 
 
+def one_list_of_links(megabytes: int) -> list[Commit]:
+    line = "Some words about pumps, [a source](https://example.com/page/{}) and [the top](#links),"
+    line += " with more words to end on.\n\n"
+    return [{_name(0): "# Links\n\n" + "".join(line.format(n) for n in range(megabytes * 8500))}]
+
+
 def history(commits: int = 5000, citations: int = 2000, files: int = 200) -> Iterable[Commit]:
     """Citations are added one a commit throughout history, while the code around them changes.
 

@@ -126,10 +126,13 @@ def tenfold(scratch: Path, _: int) -> None:
 
 
 def large_document(scratch: Path, _: int) -> None:
-    folder = corpora.make_repository(scratch / "large", corpora.one_document(20))
-    (document,) = folder.rglob("*.md")
-    seconds, megabytes = in_turn(folder, {"": Case(["citecheck", "--no-gate"], without_cache(folder))}, 1)[""]
-    print(f"\nOne document of {document.stat().st_size / 1e6:.0f} MB: {seconds:.2f} s, {megabytes:.0f} MB")
+    print("\nOne large document, with no cache")
+    for label, make in {"prose": corpora.one_document, "links": corpora.one_list_of_links}.items():
+        folder = corpora.make_repository(scratch / label / "large", make(20))
+        (document,) = folder.rglob("*.md")
+        seconds, megabytes = in_turn(folder, {"": Case(["citecheck", "--no-gate"], without_cache(folder))}, 3)[""]
+        size, links = document.stat().st_size / 1e6, document.read_text().count("](")
+        print(f"  {size:.0f} MB with {links:>7,} links{seconds:7.2f} s {megabytes:6.0f} MB")
 
 
 def library(scratch: Path, rounds: int) -> None:

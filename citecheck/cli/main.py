@@ -16,7 +16,7 @@ USAGE, BUG, INTERRUPTED = 2, 3, 130
 
 def script() -> NoReturn:
     """The process's entry point."""
-    gc.set_threshold(200_000)  # A run makes many objects and almost no cycles, so looking for them is waste.
+    gc.set_threshold(200_000, 100)  # A run makes many objects and almost no cycles, so looking for them is waste.
     status = main()
     gc.freeze()  # Nor need they be searched again on the way out.
     sys.exit(status)

@@ -22,7 +22,7 @@ _PAIRS = {")": "(", "]": "[", "}": "{"}
 def find_bare_urls(text: str, regions: Regions, tables: Regions | None = None) -> Iterator[tuple[int, int, str]]:
     """Start, end and text of each. Inside `tables`, a pipe ends the URL."""
     end = 0
-    for start, host in sorted(_candidates(text)):
+    for start, host in sorted(_candidates(text, regions)):
         if start < end or not _HOST_START.match(text, host) or (region := regions.at(start)).kind != "prose":
             continue
         stop = _PIPE if tables and tables.at(start).kind != "prose" else None
@@ -35,7 +35,7 @@ def find_bare_urls(text: str, regions: Regions, tables: Regions | None = None) -
 def find_full_urls(text: str, regions: Regions, stop: re.Pattern[str] | None = None) -> Iterator[tuple[int, int, str]]:
     """Only those with a scheme, since outside Markdown `www.` makes no link. A match of `stop` ends one too."""
     end = 0
-    for start, host in _with_scheme(text):
+    for start, host in _with_scheme(text, regions):
         if text[start - 1 : start] == "+":  # `git+https:` is another scheme.
             continue
         if start >= end and _HOST_START.match(text, host) and (region := regions.at(start)).kind == "prose":
@@ -46,15 +46,16 @@ def find_full_urls(text: str, regions: Regions, stop: re.Pattern[str] | None = N
                 yield start, end, url
 
 
-def _with_scheme(text: str) -> Iterator[tuple[int, int]]:
+def _with_scheme(text: str, regions: Regions) -> Iterator[tuple[int, int]]:
     """Where a URL may start, and where its host does."""
     for found in re.finditer("://", text):
-        if scheme := _SCHEME_BEFORE.search(text, max(found.start() - 5, 0), found.start()):
+        colon = found.start()
+        if regions.is_prose(colon - 1) and (scheme := _SCHEME_BEFORE.search(text, max(colon - 5, 0), colon)):
             yield scheme.start(), found.end()
 
 
-def _candidates(text: str) -> Iterator[tuple[int, int]]:
-    yield from _with_scheme(text)
+def _candidates(text: str, regions: Regions) -> Iterator[tuple[int, int]]:
+    yield from _with_scheme(text, regions)
     for found in re.finditer(r"www\.", text):
         before = text[found.start() - 1 : found.start()]
         if not before or before.isspace() or before in "*_~(|>":

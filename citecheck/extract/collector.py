@@ -30,6 +30,9 @@ class Collector:
     def link(self, start: int, end: int, destination: str) -> None:
         """Any link's destination, decoded. Schemes such as `mailto:` are not citations."""
         destination = destination.strip()
+        if destination.startswith("https://"):
+            self.urls.append((start, end, destination))
+            return
         scheme = _SCHEME.match(destination)
         name = scheme[1].lower() if scheme else ""
         if name in ("http", "https"):
@@ -40,7 +43,7 @@ class Collector:
             self.reference("link", start, end, destination)
 
     def reference(self, kind: str, start: int, end: int, target: str, note: str = "") -> None:
-        self._references.append((start, end, kind, redact_url(target), redact_text(note)))
+        self._references.append((start, end, kind, redact_url(target), note and redact_text(note)))
 
     def heading(self, start: int, text: str, anchor: str, level: int) -> None:
         """Redact the text before making its anchor, or the anchor will spell the secret."""
@@ -73,12 +76,13 @@ class Collector:
         spans = (self.urls, self._references, self._headings, self._cells, self._claims)
         at = self.positions(row[0] for rows in spans for row in rows)
         claims = [*self.facts.get("claims", ()), *([*at[start], *claim] for start, claim in self._claims)]
+        # Unlike a set, a dict drops repeats and leaves the rest nearly in order, which sorts far faster.
         return Document(
             [
                 Reference(kind, target, *at[start], end - start, note)
-                for start, end, kind, target, note in sorted(set(self._references))
+                for start, end, kind, target, note in sorted(dict.fromkeys(self._references))
             ],
-            [web_link(url, *at[start], end - start) for start, end, url in sorted(set(self.urls))],
+            [web_link(url, *at[start], end - start) for start, end, url in sorted(dict.fromkeys(self.urls))],
             [Heading(text, anchor, level, at[start][0]) for start, text, anchor, level in sorted(self._headings)],
             list(dict.fromkeys(self._anchors)),
             self._ignores() if self._comments else [],

@@ -75,7 +75,11 @@ def _scan_html(found: Collector, text: str, outline: Outline) -> TagScanner:
 def _scan_inline_links(found: Collector, text: str, outline: Outline) -> None:
     for start, end, text_end, destination in outline.links:
         if text_end:
-            found.link(*_destination_span(text, text.find("](", text_end, end) + 2, end - 1), destination)
+            first = text.find("](", text_end, end) + 2
+            if first + len(destination) == end - 1:  # It is written plainly, as nearly all are.
+                found.link(first, end - 1, destination)
+            else:
+                found.link(*_destination_span(text, first, end - 1), destination)
         else:
             found.link(start + 1, end - 1, destination)
 

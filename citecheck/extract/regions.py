@@ -38,6 +38,10 @@ class Regions:
                 end = span[1]
         self._starts = [span[0] for span in self._spans]
 
+    def is_prose(self, offset: int) -> bool:
+        index = bisect_right(self._starts, offset)
+        return not index or offset >= self._spans[index - 1][1]
+
     def at(self, offset: int) -> Region:
         index = bisect_right(self._starts, offset)
         before = self._spans[index - 1] if index else (0, 0, "prose")
