@@ -21,7 +21,9 @@ def dismiss(project: Project, findings: Sequence[Finding], reason: str | None, u
 
     def change(rows: dict[Key, Row]) -> None:
         for row in unused:
-            rows.pop(DISMISSALS.key_of(row), None)
+            stored = rows.pop(key := DISMISSALS.key_of(row), row)
+            if (left := stored.get("count", 1) - row.get("count", 1)) > 0:
+                rows[key] = stored | {"count": left, "dismissed_at": time}
         for row in described:
             key = DISMISSALS.key_of(row)
             count = {"count": rows[key].get("count", 1) + 1} if key in rows else {}

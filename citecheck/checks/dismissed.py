@@ -1,5 +1,6 @@
 """Set dismissed findings aside, and notice dismissals that no longer match anything."""
 
+from collections import Counter
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _NEEDS_NO_RECORD = ("url-credentials", "url-secret")
 class Dismissed(NamedTuple):
     remaining: list[Finding]
     covered: list[tuple[Finding, Row]]
-    unused: list[Row]
+    unused: list[Row]  # With the part of their `count` that is unused.
 
 
 def fails_gate(finding: Finding, gate: GateResult) -> bool:
@@ -45,7 +46,7 @@ def apply_dismissals(
         else:
             result.remaining.append(finding)
 
-    used = {id(row) for row in covers}
+    uses = Counter(map(id, covers))
     not_judged = {(item.path, item.target) for item in unchecked}
     unread = {finding.path for finding in findings if finding.rule == "unreadable" and finding.target == finding.path}
     for row in rows:
@@ -53,14 +54,15 @@ def apply_dismissals(
         is_in_scope = (row["document"] in documents or not project.scope) and row["document"] not in unread
         needs_records = row["rule"].startswith(("url-", "work-")) and row["rule"] not in _NEEDS_NO_RECORD
         was_judged = (row["document"], row["target"]) not in not_judged and not (needs_records and gate.status == "off")
-        if id(row) not in used and is_in_scope and was_judged and row["rule"] != "history-unavailable":
-            result.unused.append(row)
+        spare = row.get("count", 1) - uses[id(row)]
+        if spare > 0 and is_in_scope and was_judged and row["rule"] != "history-unavailable":
+            result.unused.append(row | {"count": spare} if uses[id(row)] else row)
     return result
 
 
 def unused_finding(row: Row, documents: Container[str]) -> Finding:
     path = row["document"] if row["document"] in documents else DISMISSALS.path
-    message = f"The dismissal of {row['rule']} for {row['target']} in {row['document']} matches nothing now."
+    message = f"A dismissal of {row['rule']} for {row['target']} in {row['document']} matches nothing now."
     return Finding(
         "unused-dismissal", "warning", path, 1, 1, row["target"], message, "Run `citecheck dismiss --prune`."
     )

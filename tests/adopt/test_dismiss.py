@@ -142,3 +142,11 @@ def test_the_dismissals_of_an_unreadable_document_are_not_pruned(repo):
     assert repo.write({"doc.md": b"\x89PNG\0\0\0\x01" * 9}).rules() == ["unreadable"]
     repo.run("dismiss", "--prune")
     assert repo.read(STORE) == stored
+
+
+def test_mending_one_of_two_equal_faults_leaves_no_spare_dismissal(repo):
+    start(repo, f"{ROT}\n{ROT}").run("dismiss", "--all")
+    assert repo.write({"doc.md": ROT}).rules() == ["unused-dismissal"]
+    repo.run("dismiss", "--prune")
+    assert repo.rules() == []
+    assert repo.write({"doc.md": f"{ROT}\n{ROT}"}).rules() == ["missing-file"]
