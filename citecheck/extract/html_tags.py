@@ -6,8 +6,6 @@ attributes differs between Python releases, which would change verdicts. Hence t
 
 import re
 from collections.abc import Callable
-from html import unescape
-from html.entities import html5
 
 from citecheck.extract.collector import Collector
 from citecheck.extract.regions import Kind, Span
@@ -40,6 +38,9 @@ def decode_entities(value: str) -> str:
     """As in an attribute, where `&copy=4` is not a copyright sign."""
     if "&" not in value:
         return value
+    from html import unescape
+    from html.entities import html5
+
     return _ENTITY.sub(lambda found: html5.get(found[1], found[0]) if found[1] else unescape(found[0]), value)
 
 

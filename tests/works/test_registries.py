@@ -1,6 +1,6 @@
 import pytest
 
-from citecheck.online import registries
+from citecheck.extract.works import work_at
 from citecheck.urls.identifiers import identifier
 from tests.online.server import Response, in_turn, page
 from tests.works.helpers import DOI, TITLE, URL, WORK
@@ -31,8 +31,8 @@ def outcomes(answers):
 
 
 def test_only_identifiers_are_handled():
-    assert all(map(registries.handles, [URL, "http://arxiv.org/pdf/2101.00001v2.pdf", f"{PUBMED}/"]))
-    assert not any(map(registries.handles, ["https://doi.org/", "https://arxiv.org/a/ada", "https://example.com"]))
+    assert all(map(work_at, [URL, "http://arxiv.org/pdf/2101.00001v2.pdf", f"{PUBMED}/"]))
+    assert not any(map(work_at, ["https://doi.org/", "https://arxiv.org/a/ada", "https://example.com"]))
 
 
 def test_a_crossref_doi_is_asked_for_once_however_it_is_spelt(world, web):

@@ -13,11 +13,6 @@ from citecheck.urls.identifiers import NAMES, Identifier
 _REGISTRIES = {"doi": doi.look_up, "arxiv": arxiv.look_up, "pmid": pubmed.look_up}
 
 
-def handles(url: str) -> bool:
-    """Whether a registry answers for the URL, as it is written."""
-    return work_at(url) is not None
-
-
 async def look_up(client: Client, urls: Sequence[str], report: Callable[[str, Answer], None]) -> None:
     """Reports on each URL once, as soon as its answer is known."""
     spellings: dict[Identifier, list[str]] = {}
