@@ -3,6 +3,9 @@
 import dataclasses
 import logging
 import os
+import re
+import shutil
+import sys
 import threading
 from datetime import UTC, datetime
 from uuid import UUID
@@ -19,6 +22,7 @@ from citecheck import (
     create_citations,
     format_citation,
 )  # fmt: skip
+from tests.support import CHECKOUT
 
 TEXT = (
     "---\ntitle: Pump [manual]\n---\n# Manual 😀\n\n## Valves\n\nOpen each valve slowly. Then wait.\nCheck the gauge.\n"
@@ -155,3 +159,9 @@ def test_a_batch_runs_ten_at_once_and_no_more(citation, source):
 def test_switched_off(citation):
     assert CitationValidator(enabled=False).validate_if_enabled(citation) is None
     assert CitationValidator().validate_if_enabled(citation).is_valid
+
+
+def test_the_examples_in_the_manual(folder):
+    shutil.copytree(CHECKOUT / "fixtures/passing", folder.path, dirs_exist_ok=True)
+    code = "".join(re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/library.md").read_text(), re.DOTALL))
+    assert folder.call(sys.executable, "-X", "utf8", "-c", code).out.splitlines() == re.findall(r"  # (.*)", code)
