@@ -32,8 +32,8 @@ _NOT_PROSE = "taken for data, a licence, a template or an app: name it in `inclu
 def documents_in_scope(project: Project, results: Results) -> tuple[list[str], list[Skipped]]:
     """As `find_documents`, kept for as long as the list of files stays the same."""
     name = f"documents in {key_of(*project.scope)}"
-    if texts := results.get(name):
-        paths, skipped = json.loads(texts[0])
+    if text := results.get(name):
+        paths, skipped = json.loads(text)
         return paths, list(map(Skipped._make, skipped))
     with project.inputs.of(name):
         found = find_documents(project)

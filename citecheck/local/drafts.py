@@ -16,8 +16,8 @@ from citecheck.local.identity import Match, Occurrence, match_moved, match_occur
 from citecheck.local.lineage import Draft
 from citecheck.local.past import Past
 from citecheck.project import Project
-from citecheck.repo.history import Change, Commit
 from citecheck.repo.listing import commit_snapshot
+from citecheck.repo.log import Change, Commit
 
 _MOST_CANDIDATES = 50  # Documents that one may have been renamed from, or taken a paragraph from.
 

@@ -13,7 +13,7 @@ from citecheck.local.lineage import carry_origins
 from citecheck.local.past import CUT_OFF, UNCOMMITTED, Origin, Past
 from citecheck.project import Project
 from citecheck.repo.cache import encode, key_of
-from citecheck.repo.history import Commit
+from citecheck.repo.log import Commit
 
 _UNKNOWN = Origin(CUT_OFF)
 

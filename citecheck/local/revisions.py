@@ -9,7 +9,8 @@ from citecheck.core.dialect import Dialect
 from citecheck.core.errors import UnreadableError
 from citecheck.local.drafts import Drafts, Reading, Version
 from citecheck.repo.cache import Cache
-from citecheck.repo.history import Change, Commit, History
+from citecheck.repo.history import History
+from citecheck.repo.log import Change, Commit
 
 _SWEEP = 30  # A commit that touches more of the documents than this is a reformatting, and no revision.
 _VERSIONS_READ = 12

@@ -60,7 +60,6 @@ class Decoded(NamedTuple):
     """The summaries of the last check, which would take longer to decode again than an edit takes to judge."""
 
     summaries: Mapping[str, Summary] = {}
-    stored: Mapping[str, str] = {}  # The JSON of each document's verdicts.
     settled: Mapping[str, UrlStatus] = {}
 
 
@@ -76,15 +75,14 @@ class LiveVerdicts(Verdicts):
         self._earlier = Decoded()
 
     def decoded(self) -> Decoded:
-        return Decoded(self.summaries, self._stored, self._settled)
+        return Decoded(self.summaries, self._settled)
 
     def _recall(self, path: str) -> bool:
         earlier, name = self._earlier, self._context.project.result_name(path)
         if path not in earlier.summaries or name not in self._results:
             return super()._recall(path)
-        if texts := [earlier.stored[path]] if path in earlier.stored else self._results.get(name):
-            self._found[path], self._stored[path] = earlier.summaries[path], texts[-1]
-        return bool(texts)
+        self._found[path] = earlier.summaries[path]
+        return True
 
     def _with_statuses(self, summary: Summary) -> Summary:
         if self._has_same_statuses is None:

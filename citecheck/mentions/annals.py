@@ -19,7 +19,8 @@ from citecheck.mentions.search import Search, is_home, keys_of, probe_of, words_
 from citecheck.project import Project
 from citecheck.repo.cache import encode, key_of
 from citecheck.repo.git import GitError
-from citecheck.repo.history import Commit, History
+from citecheck.repo.history import History
+from citecheck.repo.log import Commit
 from citecheck.repo.snapshot import Frame
 
 _KEY = key_of("annals")

@@ -16,7 +16,8 @@ from citecheck.mentions.annals import Annals
 from citecheck.mentions.forms import significant
 from citecheck.project import Project
 from citecheck.repo.cache import key_of
-from citecheck.repo.history import Change, Commit, History
+from citecheck.repo.history import History
+from citecheck.repo.log import Change, Commit
 
 _MOST_DONORS = 30  # Documents that one change may have taken a paragraph from.
 _ON_DISK = "on the disk"  # In place of a blob id.

@@ -13,7 +13,7 @@ from citecheck.core.lines import Lines, indentation
 from citecheck.core.paths import extension, name_of
 from citecheck.local.linemap import UNLINKED, LineMap
 from citecheck.local.past import UNCOMMITTED, Past
-from citecheck.repo.history import Commit
+from citecheck.repo.log import Commit
 
 Test = Callable[[str, str, str], bool]  # Of a path, its text and a name.
 

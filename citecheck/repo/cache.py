@@ -7,6 +7,7 @@ each text have a checksum, and nothing is parsed but as JSON. Callers must redac
 
 import hashlib
 import json
+import mmap
 import os
 import sys
 import zlib
@@ -106,12 +107,14 @@ class Cache:
     @cached_property
     def _stored(self) -> "_Stored":
         with suppress(OSError, ValueError), open(self._path or os.devnull, "rb") as file:
-            return _parsed(file.read())
+            # A mapped file is read only where it is used, but on Windows it could then not be replaced.
+            is_mapped = self._path and sys.platform != "win32"
+            return _parsed(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_mapped else file.read())
         return _parsed(b"")
 
 
 class _Stored(NamedTuple):
-    data: bytes
+    data: bytes | mmap.mmap
     places: dict[str, tuple[int, int, int]]  # The start, the length and the checksum of each text.
     budget: int
     parts: int  # Zero if the end is damaged, since a part that was added there could not be found.
@@ -124,7 +127,7 @@ class _Stored(NamedTuple):
         return data.decode("ascii") if zlib.crc32(data) == checksum and data.isascii() else None
 
 
-def _parsed(data: bytes) -> _Stored:
+def _parsed(data: bytes | mmap.mmap) -> _Stored:
     places: dict[str, tuple[int, int, int]] = {}
     at = budget = parts = 0
     while (end := data.find(b"\n", at)) > 0 and data[at : at + 8] == b"%08x" % zlib.crc32(data[at + 8 : end]):

@@ -19,12 +19,20 @@ class DigestMemo:
         self.has_news = False
         self._settled_before = time.time_ns() - _SETTLED_NANOSECONDS
 
+    def recall(self, location: str) -> str:
+        """Empty unless the file is known and untouched."""
+        try:
+            stamp, known = _stamp(os.lstat(location)), self.known[location]
+        except (OSError, KeyError):
+            return ""
+        return known[len(stamp) :] if known.startswith(stamp) else ""
+
     def digest(self, location: str, compute: Callable[[], str]) -> str:
         try:
             status = os.lstat(location)
         except OSError:
             return compute()
-        stamp = f"{status.st_size}:{status.st_ino}:{status.st_mtime_ns}:{status.st_ctime_ns} "
+        stamp = _stamp(status)
         if (known := self.known.get(location, "")).startswith(stamp):
             return known[len(stamp) :]
         digest = compute()
@@ -32,3 +40,7 @@ class DigestMemo:
             self.known[location] = stamp + digest
             self.has_news = True
         return digest
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size}:{status.st_ino}:{status.st_mtime_ns}:{status.st_ctime_ns} "

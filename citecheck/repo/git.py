@@ -33,10 +33,24 @@ class Git(NamedTuple):
     environment: dict[str, str]
     inputs: Inputs
     answers: dict[tuple[str, ...], list[str]]  # Of the commands that are run only once.
+    running: dict[tuple[str, ...], "subprocess.Popen[bytes]"]  # Those that have begun, and were not yet asked for.
 
     def run(self, *arguments: str) -> bytes:
         self.inputs.current.add(UNTRACKED)
-        return _run(self.top, self.environment, arguments)
+        begun = self.running.pop(arguments) if arguments in self.running else None
+        return _output(self.top, begun or _start(self.top, self.environment, arguments))
+
+    def begin(self, *arguments: str) -> None:
+        """Let git work on a command while this process does something else. It must then be run as usual."""
+        if arguments not in self.running and arguments not in self.answers:
+            self.running[arguments] = _start(self.top, self.environment, arguments)
+
+    def once(self, *arguments: str) -> list[str]:
+        """As `names`, for a command whose output cannot change."""
+        self.inputs.current.add(UNTRACKED)
+        if arguments not in self.answers:
+            self.answers[arguments] = self.names(*arguments)
+        return self.answers[arguments]
 
     def watched(self, *arguments: str) -> list[str]:
         """The fields of a quick query's `-z` output, or none if it finds nothing. A later run can ask it again."""
@@ -89,12 +103,19 @@ def open_git(top: str) -> Git | None:
     # A hook's variables name the index being committed, but only for the repository it was started in.
     if any(name in environment for name in _LOCATORS) and find_top(os.getcwd()) != top:
         environment = {name: value for name, value in environment.items() if name not in _LOCATORS}
+    where = ("rev-parse", "--absolute-git-dir", "--is-shallow-repository")
     try:
-        output = _run(top, environment, ("rev-parse", "--absolute-git-dir", "--is-shallow-repository"))
+        process = _start(top, environment, (*where, "-q", "--verify", "HEAD^{commit}"))
     except FileNotFoundError:
         return None
-    directory, shallow = os.fsdecode(output).rstrip("\n").rsplit("\n", 1)
-    return Git(top, directory, shallow == "true", environment, Inputs(), {})
+    answers: dict[tuple[str, ...], list[str]] = {}
+    try:
+        output, head = os.fsdecode(_output(top, process)).rstrip("\n").rsplit("\n", 1)
+        answers["HEAD",] = [head]
+    except GitError:  # There may be no commit yet.
+        output = os.fsdecode(_output(top, _start(top, environment, where))).rstrip("\n")
+    directory, shallow = output.rsplit("\n", 1)
+    return Git(top, directory, shallow == "true", environment, Inputs(), answers, {})
 
 
 def merge_heads(git: Git) -> list[str]:
@@ -108,11 +129,19 @@ def merge_heads(git: Git) -> list[str]:
         return [tip for tip in named if git.commit_id(tip)]
 
 
-def _run(top: str, environment: dict[str, str], arguments: tuple[str, ...]) -> bytes:
-    done = subprocess.run(["git", *arguments], cwd=top, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
-    if done.returncode:
-        raise failure(top, done.returncode, done.stderr)
-    return done.stdout
+def _start(top: str, environment: dict[str, str], arguments: tuple[str, ...]) -> "subprocess.Popen[bytes]":
+    pipe = subprocess.PIPE
+    return subprocess.Popen(
+        ["git", *arguments], cwd=top, env=environment, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
+    )
+
+
+def _output(top: str, process: "subprocess.Popen[bytes]") -> bytes:
+    with process:
+        output, complaint = process.communicate()
+    if process.returncode:
+        raise failure(top, process.returncode, complaint)
+    return output
 
 
 def failure(top: str, status: int, complaint: bytes) -> GitError:

@@ -3,34 +3,14 @@
 import subprocess
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from citecheck.core.errors import NotFetchedError
 from citecheck.core.progress import advance
 from citecheck.repo.git import PLAIN_DIFF, GitError, failure, merge_heads
 from citecheck.repo.listing import commit_snapshot
+from citecheck.repo.log import LOG, Commit, between, parse_log
 from citecheck.repo.snapshot import Snapshot
 from citecheck.repo.trees import TreeEntry, Trees
-
-# Spelt out in full, so that nobody's git settings change the output.
-_LOG = (
-    "log -z --raw --root --no-abbrev --no-notes --no-show-signature "
-    "--diff-merges=first-parent --encoding=UTF-8 --format=%H%x00%P%x00%ct%x00%s"
-).split()
-
-
-class Change(NamedTuple):
-    old: str  # Blob ids. Empty where the file was absent.
-    new: str
-
-
-class Commit(NamedTuple):
-    id: str
-    parents: list[str]
-    time: int
-    subject: str
-    changes: dict[str, Change]  # Against the first parent.
-    rank: int  # Its place in the log, newest first.
 
 
 class History:
@@ -74,13 +54,7 @@ class History:
     def since(self, tips: Sequence[str]) -> tuple[list[Commit], list[Commit]]:
         """The commits that this history has and those commits' lacks, and the reverse. Their ranks mean nothing."""
 
-        def between(ours: Sequence[str], theirs: Sequence[str]) -> list[Commit]:
-            fields = self.git.names(*_LOG, *PLAIN_DIFF, *ours, "--not", *theirs, "--")
-            return list(self._parse(iter(fields)))
-
-        gained = between(self.tips, tips)
-        is_forward = {parent for commit in gained for parent in commit.parents}.union(self.tips).issuperset(tips)
-        return gained, [] if is_forward else between(tips, self.tips)
+        return between(self.git, self._frame, tips, self.tips)
 
     def commits(self) -> Iterator[Commit]:
         """Newest first."""
@@ -165,7 +139,7 @@ class History:
 
     @cached_property
     def _log(self) -> Iterator[Commit]:
-        return self._parse(self._fields()) if self.tips else iter(())
+        return parse_log(self._fields(), self._frame) if self.tips else iter(())
 
     def _read_next(self) -> bool:
         try:
@@ -182,7 +156,7 @@ class History:
 
     def _fields(self) -> Iterator[str]:
         process = self._process = subprocess.Popen(
-            ["git", *_LOG, *PLAIN_DIFF, *self.tips, "--"],
+            ["git", *LOG, *self.tips, "--"],
             cwd=self.git.top,
             env=self.git.environment,
             stdout=subprocess.PIPE,
@@ -203,18 +177,3 @@ class History:
             if not self.git.is_partial():
                 raise failure(self.git.top, process.returncode, complaint)
             raise NotFetchedError("is not in this partial clone")
-
-    def _parse(self, fields: Iterator[str]) -> Iterator[Commit]:
-        commit = None
-        for field in fields:
-            field = field.lstrip("\n")
-            if field.startswith(":") and commit:
-                old, new = (blob if blob.strip("0") else "" for blob in field.split()[2:4])
-                commit.changes[self._frame.from_top(next(fields, ""))] = Change(old, new)
-                continue
-            if commit:
-                yield commit
-            parents, time, subject = next(fields, ""), next(fields, "0"), next(fields, "")
-            commit = Commit(field, parents.split(), int(time or 0), subject, {}, commit.rank + 1 if commit else 0)
-        if commit:
-            yield commit

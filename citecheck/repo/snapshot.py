@@ -178,6 +178,25 @@ class Snapshot:
             )
         return self._digests[path]
 
+    def untouched_digests(self, paths: Iterable[str]) -> dict[str, str]:
+        """The digests of those files that need not be read for it. This is not noted, and is quicker than `digest`."""
+        found, folders = {}, dict[str, str]()
+        for path in paths:
+            if not ((entry := self._entries.get(path)) and entry.kind == "file"):
+                continue
+            if not (digest := self._digests.get(path) or entry.object_id):
+                folder, _, name = path.rpartition("/")
+                if folder not in folders:
+                    try:
+                        folders[folder] = self.disk_path(path).removesuffix(name)
+                    except UnreadableError:
+                        continue
+                digest = self.memo.recall(folders[folder] + name)
+            if digest:
+                found[path] = digest
+        self._digests |= found
+        return found
+
     def _digest_by_reading(self, path: str, limit: int) -> str:
         self._fetch(path, limit)
         return self._digests[path]

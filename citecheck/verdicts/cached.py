@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 class Verdicts:
     def __init__(self, context: Context, results: Results, paths: Sequence[str]) -> None:
         self._context, self._results = context, results
-        self._stored: dict[str, str] = {}  # The JSON of each document's `Checked`s, which few runs need.
         self._fresh: dict[str, list[Checked]] = {}  # Verdicts of this run, before the URLs' records are applied.
         self._bibliographies: Sequence[str] = ()
         self._found: dict[str, Summary] = {}
@@ -66,9 +65,11 @@ class Verdicts:
 
     def without_statuses(self, path: str) -> list[Checked]:
         """As `of`, before the URLs' records are applied."""
-        if path in self._fresh:
-            return self._fresh[path]
-        return [Checked.from_json(path, row) for row in json.loads(self._stored[path])]
+        if path not in self._fresh:
+            if text := self._stored(path):
+                return [Checked.from_json(path, row) for row in json.loads(text)]
+            self._judge_again([path], with_advice=False)  # The cache is damaged.
+        return self._fresh[path]
 
     def in_full(self, paths: Iterable[str]) -> list[Checked]:
         """With all advice, and with what was learnt by following each citation. The cache keeps neither."""
@@ -79,16 +80,23 @@ class Verdicts:
             if path not in self._fresh or any(checked.lacks_advice for checked in self._fresh[path])
         ]
         if lacking:
-            from citecheck.verdicts.judging import judge_pages
-
-            pages = [page for page, _, _ in self._load(lacking)]
-            self._fresh |= judge_pages(self._context, pages, results=self._results, with_advice=True)
+            self._judge_again(lacking, with_advice=True)
         return [checked for path in paths for checked in self.of(path)]
 
+    def _judge_again(self, paths: Sequence[str], *, with_advice: bool) -> None:
+        from citecheck.verdicts.judging import judge_pages
+
+        pages = [page for page, _, _ in self._load(paths)]
+        self._fresh |= judge_pages(self._context, pages, results=self._results, with_advice=with_advice)
+
     def _recall(self, path: str) -> bool:
-        if texts := self._results.get(self._context.project.result_name(path)):
-            self._found[path], self._stored[path] = Summary.from_json(path, json.loads(texts[0])), texts[1]
-        return bool(texts)
+        if text := self._results.get(self._context.project.result_name(path)):
+            self._found[path] = Summary.from_json(path, json.loads(text))
+        return bool(text)
+
+    def _stored(self, path: str) -> str | None:
+        """The JSON of the document's `Checked`s, which few runs need."""
+        return self._results.get(self._context.project.result_name(path), 1)
 
     def _load(self, paths: Sequence[str]) -> list["Loaded"]:
         if not paths:
@@ -131,5 +139,5 @@ class Verdicts:
         if self._results.is_kept:
             every = encode([checked.to_json() for checked in self._fresh[path]]) if path in self._fresh else None
             name = self._context.project.result_name(path)
-            self._results.put(name, encode(summary.to_json()), every or self._stored[path])
+            self._results.put(name, encode(summary.to_json()), every or self._stored(path) or "")
         return summary

@@ -73,7 +73,7 @@ def _recalled_or_judged(
             dialect = page.site.dialect(page.path)
         with project.inputs.of(name):
             reading = project.document_key(page.path, dialect)
-        if (texts := results.get(name)) and (stored := json.loads(texts[0]))[0] == reading:
+        if (text := results.get(name)) and (stored := json.loads(text))[0] == reading:
             found += [Checked.from_json(page.path, row) for row in stored[1]]
         else:
             left[name] = page, reading

@@ -1,0 +1,80 @@
+"""Ask git for commits and what they changed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from citecheck.repo.git import PLAIN_DIFF, Git
+from citecheck.repo.snapshot import Frame
+
+# Spelt out in full, so that nobody's git settings change the output.
+LOG = (
+    *"log -z --raw --root --no-abbrev --no-notes --no-show-signature".split(),
+    *("--diff-merges=first-parent", "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s", *PLAIN_DIFF),
+)
+FEW_COMMITS = 500
+
+
+class Change(NamedTuple):
+    old: str  # Blob ids. Empty where the file was absent.
+    new: str
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    time: int
+    subject: str
+    changes: dict[str, Change]  # Against the first parent.
+    rank: int  # Its place in the log, newest first.
+
+
+def between(git: Git, frame: Frame, old: Sequence[str], new: Sequence[str]) -> tuple[list[Commit], list[Commit]]:
+    """The commits that are gained and those that are lost by moving from the old tips to the new."""
+    gained = _only_in(git, frame, new, old)
+    if len(gained) >= FEW_COMMITS:
+        gained = _only_in(git, frame, new, old, most=-1)
+    return gained, [] if _is_forward(gained, old, new) else _only_in(git, frame, old, new, most=-1)
+
+
+def begin_move(git: Git, frame: Frame, old: str) -> Callable[[], tuple[list[Commit], list[Commit]]]:
+    """As `between`, from a commit to HEAD, but no more than FEW_COMMITS each way. Git starts on it at once."""
+    new = git.head() or ""
+    if old != new:
+        git.begin(*_arguments([new], [old], FEW_COMMITS))
+
+    def finish() -> tuple[list[Commit], list[Commit]]:
+        gained = _only_in(git, frame, [new], [old]) if old != new else []
+        return gained, [] if _is_forward(gained, [old], [new]) else _only_in(git, frame, [old], [new])
+
+    return finish
+
+
+def parse_log(fields: Iterator[str], frame: Frame) -> Iterator[Commit]:
+    commit = None
+    for field in fields:
+        field = field.lstrip("\n")
+        if field.startswith(":") and commit:
+            _, _, old, new, _ = field.split()
+            change = Change(old if old.strip("0") else "", new if new.strip("0") else "")
+            commit.changes[frame.from_top(next(fields, ""))] = change
+            continue
+        if commit:
+            yield commit
+        parents, time, subject = next(fields, ""), next(fields, "0"), next(fields, "")
+        commit = Commit(field, parents.split(), int(time or 0), subject, {}, commit.rank + 1 if commit else 0)
+    if commit:
+        yield commit
+
+
+def _only_in(
+    git: Git, frame: Frame, ours: Sequence[str], theirs: Sequence[str], most: int = FEW_COMMITS
+) -> list[Commit]:
+    return list(parse_log(iter(git.once(*_arguments(ours, theirs, most))), frame))
+
+
+def _arguments(ours: Sequence[str], theirs: Sequence[str], most: int) -> tuple[str, ...]:
+    return (*LOG, f"--max-count={most}", *ours, "--not", *theirs, "--")
+
+
+def _is_forward(gained: Sequence[Commit], old: Sequence[str], new: Sequence[str]) -> bool:
+    return {parent for commit in gained for parent in commit.parents}.union(new).issuperset(old)
