@@ -1,5 +1,7 @@
 """Where a source file's comments and docstrings are."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -62,14 +64,23 @@ def is_plainly_code(language: Language, text: str, offset: int) -> bool:
     if language is UNKNOWN or is_continued or any(marker in before for marker in language.line_comments):
         return False
     if language.name in ("python", "elixir", "julia"):  # Their documentation is in strings.
-        counts = (text.count(quote, *side) for quote in language.long_quotes for side in ((0, offset), (offset,)))
-        if '"' in before or "'" in before or any(count % 2 for count in counts):
+        if '"' in before or "'" in before:
             return False
-    return all(
-        text.count(start, 0, offset) == text.count(end, 0, offset)
-        and text.rfind(start, 0, offset) <= text.rfind(end, 0, offset)
-        for start, end in language.block_comments
-    )
+        for quotes in (_places(text, quote) for quote in language.long_quotes):
+            if len(quotes) % 2 or bisect_left(quotes, offset) % 2:
+                return False
+    for start, end in language.block_comments:
+        starts, ends = _places(text, start), _places(text, end)
+        opened, closed = bisect_right(starts, offset - len(start)), bisect_right(ends, offset - len(end))
+        if opened != closed or (opened and starts[opened - 1] > ends[closed - 1]):
+            return False
+    return True
+
+
+@lru_cache(maxsize=8)
+def _places(text: str, marker: str) -> list[int]:
+    """Many names are asked of one file, and each would otherwise count its markers afresh."""
+    return [found.start() for found in re.finditer(re.escape(marker), text)]
 
 
 def _in_tree(tree: Tree) -> Iterator[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """Which files are source code, and in which language. This module loads no grammar and no lexer."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from citecheck.core.lazy import regex
@@ -128,14 +129,19 @@ def is_vendored(path: str) -> bool:
 
 def language_of(path: str, text: str = "") -> Language:
     """The text is needed only for a script that its first line identifies."""
-    name = _without_template_suffix(name_of(path).lower())
-    if language := _LANGUAGES.get(name) or _LANGUAGES.get(f".{extension(name)}"):
+    if language := _language_named(name_of(path)):
         return language
-    if name.startswith((".env.", "dockerfile.", "makefile.")):
-        return _LANGUAGES[name[: name.index(".", 1)]]
     if shebang := _SHEBANG.match(text):
         return _LANGUAGES[_INTERPRETERS.get(shebang[1], ".sh")]
     return UNKNOWN
+
+
+@lru_cache(maxsize=256)
+def _language_named(file_name: str) -> Language | None:
+    name = _without_template_suffix(file_name.lower())
+    if language := _LANGUAGES.get(name) or _LANGUAGES.get(f".{extension(name)}"):
+        return language
+    return _LANGUAGES[name[: name.index(".", 1)]] if name.startswith((".env.", "dockerfile.", "makefile.")) else None
 
 
 def _without_template_suffix(name: str) -> str:

@@ -20,6 +20,7 @@ from citecheck.core.lazy import regex
 _NOT_OURS = (Role.LOCAL, Role.BORROWED, Role.EXTENSION)
 _CODE_WORD = regex(r"[a-z\d]+(?:_[a-z\d]+)+")
 _BORROWS = regex(r"import|require|attr\(|\bfrom\b|cfg|feature")
+_FIRST_PLACES = 20
 _MOST_PLACES = 200
 _SEPARATOR = regex(r"::|\.")
 _DERIVED_STYLES = ("snake_case", "camelCase", "PascalCase")
@@ -27,15 +28,25 @@ _DERIVED_STYLES = ("snake_case", "camelCase", "PascalCase")
 
 def has_outside_comments(path: str, text: str, name: str) -> bool:
     """Whether the name is a whole word in the code or its strings, or is defined there in another spelling."""
-    language, places = language_of(path, text), occurrences(text, name)
-    first = list(islice(places, 20))
-    if any(is_plainly_code(language, text, at) for at in first):
+    if has_plainly(path, text, name):
         return True
-    unsure = [*first, *islice(places, _MOST_PLACES)]
-    code = items_around(text, unsure) if language.lexer else text  # A lexer is far slower than a grammar.
+    unsure = list(islice(occurrences(text, name), _FIRST_PLACES + _MOST_PLACES))
+    # A lexer is far slower than a grammar.
+    code = items_around(text, unsure) if language_of(path, text).lexer else text
     if unsure and next(occurrences(without_comments(path, code), name), None) is not None:
         return True
     return name in module_names(path) or (_may_be_derived(path, text, name) and defines(path, text, name))
+
+
+def has_plainly(path: str, text: str, name: str) -> bool:
+    """Whether it takes no parser to see that the name is outside comments."""
+    language = language_of(path, text)
+    return any(is_plainly_code(language, text, at) for at in islice(occurrences(text, name), _FIRST_PLACES))
+
+
+def may_have_unspelt(path: str, text: str, name: str) -> bool:
+    """A quick test of whether the file is the module of that name, or could define it in another spelling."""
+    return name in module_names(path) or _may_be_derived(path, text, name)
 
 
 def defines(path: str, text: str, name: str) -> bool:
@@ -101,6 +112,7 @@ def spellings(name: str) -> frozenset[str]:
     return frozenset(filter(None, (word, *(styled(word, style) for style in styles))))
 
 
+@lru_cache(maxsize=8)
 def module_names(path: str) -> frozenset[str]:
     """The names under which a Python file is imported: `net` and `kiln.net` for `kiln/net.py`."""
     if not path.endswith((".py", ".pyi", ".pyx")):

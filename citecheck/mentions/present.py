@@ -2,36 +2,24 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
-from itertools import islice
+from typing import TYPE_CHECKING
 
-from citecheck.code.languages import is_vendored
 from citecheck.core import limits
 from citecheck.core.errors import UnreadableError
-from citecheck.core.lazy import regex
-from citecheck.core.text import decode
 from citecheck.documents.workers import on_every_core
-from citecheck.mentions.forms import NAME, SNIPPET
 from citecheck.project import Project
 from citecheck.repo.cache import encode, key_of
+
+if TYPE_CHECKING:
+    from citecheck.mentions.sightings import Sightings
 
 USED, DEFINED = 1, 2
 LARGEST_SOURCE = 2 * limits.MEGABYTE  # Larger ones are data, or generated.
 
 _KEY = key_of("present")
-# Only the count of citations rests on this, so a look at the line will do. A finding asks the grammar.
-_DEFINES = regex(
-    r"(?:\b(?:class|const|def|define|enum|fn|fun|func(?: \([^)]*\))?|function|interface|let|macro_rules!|mod|static|"
-    r"struct|theorem|trait|type|union|val|var) +|\benv[.\[(]|\$\{?)\0"
-    r"|(?:^[ \t]*+(?:[\w<>\[\]()*]++ ++){0,3}?|\bself\.|[(,] ?)\0(?:\??:(?!:)| ++:?= |,$| \{$|\([^;]*\{$)"
-    r"""|["']\0["']|^\0="""
-)
-_PLACES_TRIED = 6
-_MANY = 1000
 _WORTH_SHARING = 100
-_WORD = regex(r"\w+")
 
 
 class Present:
@@ -80,83 +68,46 @@ class Present:
     def _search(self, wanted: set[str], paths: Iterable[str]) -> None:
         if wanted and paths:
             from citecheck.mentions.search import search_for
+            from citecheck.mentions.sightings import confirmed, glance
 
             search, files = search_for(frozenset(wanted)), sorted(paths)
-
-            def look(job: int) -> dict[str, int]:
-                with suppress(UnreadableError):
-                    data = self._snapshot.read(files[job], LARGEST_SOURCE)
-                    data = decode(data).encode() if b"\0" in data[:200] or not data.isascii() else data
-                    if candidates := [one for one in search.candidates(data) if self.level(one) < DEFINED]:
-                        self._examine(files[job], decode(data), candidates)
-                        return {
-                            one: self.level(one) for one in candidates if self._found.get(one, "  ")[1] == files[job]
-                        }
-                return {}
-
             # A search for a few is over before a process has started.
-            found = (
-                on_every_core(look, len(files), self._snapshot.close)
-                if len(wanted) > _WORTH_SHARING
-                else map(look, range(len(files)))
-            )
-            for path, levels in zip(files, found, strict=True):
-                self._found |= {one: (level, path) for one, level in levels.items() if level > self.level(one)}
+            is_shared = len(wanted) > _WORTH_SHARING
+            unsure = self._look(files, lambda path, data: glance(path, data, search, self.level), is_shared)
+            # Few names are still in doubt once every file has had a glance, so this spares most of the parsing.
+            doubts = {
+                path: left
+                for path, levels in unsure.items()
+                if (left := {one: level for one, level in levels.items() if level > self.level(one)})
+            }
+            self._look(list(doubts), lambda path, data: confirmed(path, data, doubts[path], self.level), is_shared)
         self._absent |= wanted
         self._absent.difference_update(self._found)
 
-    def _examine(self, path: str, text: str, candidates: Sequence[str]) -> None:
-        from citecheck.code.comments import without_comments
-        from citecheck.code.names import has_outside_comments
-        from citecheck.mentions.forms import significant
-        from citecheck.mentions.search import find_snippet
+    def _look(
+        self, files: Sequence[str], examine: Callable[[str, bytes], "Sightings"], is_shared: bool
+    ) -> dict[str, dict[str, int]]:
+        """Notes what is sure, and returns the rest by file."""
 
-        lines = cache(lambda: significant(text.split("\n")))
-        # One pass over the file answers for many names, where each would otherwise take a pass of its own.
-        words = set(_WORD.findall(without_comments(path, text))) if len(candidates) > _MANY else set()
-        places = _places_of({one[1:] for one in candidates if one[0] == NAME} & words, text)
-        for mention in candidates:
-            name = mention[1:]
-            if mention[0] == SNIPPET and find_snippet(mention, lines()) is not None:
-                self._found[mention] = (DEFINED, path)
-            elif mention[0] == NAME:
-                level = DEFINED if not is_vendored(path) and _looks_defined(text, name, places.get(name)) else USED
-                if level > self.level(mention) and (name in words or has_outside_comments(path, text, name)):
-                    self._found[mention] = (level, path)
+        def note(path: str, levels: Mapping[str, int]) -> None:
+            self._found |= {one: (level, path) for one, level in levels.items() if level > self.level(one)}
+
+        def look(job: int) -> tuple[dict[str, int], dict[str, int]]:
+            with suppress(UnreadableError):
+                seen = examine(files[job], self._snapshot.read(files[job], LARGEST_SOURCE))
+                note(files[job], seen.sure)  # So that this process stops looking for them.
+                return seen
+            return {}, {}
+
+        jobs = len(files)
+        found = on_every_core(look, jobs, self._snapshot.close, _WORTH_SHARING) if is_shared else map(look, range(jobs))
+        doubts = {}
+        for path, (sure, unsure) in zip(files, found, strict=True):
+            note(path, sure)
+            doubts[path] = unsure
+        return doubts
 
     def _save(self) -> None:
         objects = self._snapshot.objects
         if not (objects and objects.has_gaps):
             self._cache.put(_KEY, encode((self._files, self._found, "\n".join(self._absent), self._birth)))
-
-
-def _places_of(names: set[str], text: str) -> dict[str, list[int]]:
-    """What `_offsets` gives for each of many names of one word, in one pass."""
-    places: dict[str, list[int]] = {name: [] for name in names}
-    lengths = set(map(len, names))
-
-    @cache
-    def names_in(word: str) -> list[tuple[int, str]]:
-        parts = ((at, word[at : at + length]) for length in lengths for at in range(len(word) - length + 1))
-        return [(at, part) for at, part in parts if part in names]
-
-    for found in _WORD.finditer(text) if names else ():
-        for at, name in names_in(found[0]):
-            places[name].append(found.start() + at)
-    return places
-
-
-def _offsets(text: str, name: str) -> Iterator[int]:
-    at = -1
-    while (at := text.find(name, at + 1)) >= 0:
-        yield at
-
-
-def _looks_defined(text: str, name: str, places: Iterable[int] | None) -> bool:
-    for at in islice(places or _offsets(text, name), _PLACES_TRIED):
-        before, after = text[max(at - 80, 0) : at], text[at + len(name) : at + len(name) + 160]
-        if before.endswith(("::", ").")) or before[-1:].isalnum() or after.startswith((".", ")")):
-            continue
-        if _DEFINES.search(f"{before.rpartition(chr(10))[2]}\0{after.partition(chr(10))[0].rstrip()}"):
-            return True
-    return name.startswith("--") and name not in text  # Only a declaration makes a flag without spelling it.

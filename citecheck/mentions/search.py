@@ -9,6 +9,7 @@ from citecheck.mentions.forms import NAME, checksum, significant
 _FEW = 12  # Up to this many, a search for each is quicker than cutting the file into words.
 _BEFORE_THE_WORD = r"(?m)^.(?:.*[./]|--(?:no-)?)?"
 _LEVELLED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+_A_WORD_A_LINE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_-" else 10 for byte in range(256))
 _JOINED = _LEVELLED[:10] + b"\n" + _LEVELLED[11:]
 
 
@@ -36,18 +37,31 @@ class Search:
 
     def candidates(self, data: bytes) -> set[str]:
         """Those that the text may have."""
-        levelled = data.translate(_LEVELLED, b"_") if self._words else b""
-        is_few = len(self._words) + len(self._lines) <= _FEW
-        has_words = not is_few or any(word in levelled for word in self._words)
-        has_lines = self._lines and (not is_few or any(line in data for line in self._lines))
-        every = set(levelled.split()) if has_words else set()
+        return self.names_among(self.vocabulary(data)) | self.snippets_in(data)
+
+    def vocabulary(self, data: bytes) -> bytes:
+        """Each word of the text once, with its hyphens, on a line of its own. It may be empty if no name is there."""
+        if len(self._words) <= _FEW:
+            levelled = data.translate(_LEVELLED, b"_") if self._words else b""
+            if not any(word in levelled for word in self._words):
+                return b""
+        return b"\n".join(set(data.translate(_A_WORD_A_LINE).split()))
+
+    def names_among(self, vocabulary: bytes) -> set[str]:
+        levelled = vocabulary.translate(_JOINED, b"_")
+        every = set(levelled.split())
         words = self._words & every
-        lines = self._lines.intersection(map(bytes.strip, data.split(b"\n"))) if has_lines else ()
         found = {name for word in words for name in self._by_word.get(word, ())}
         for phrase, name in (pair for word in words for pair in self._phrases.get(word, ())):
             if every.issuperset(phrase.split()) and phrase in levelled:
                 found.add(name)
-        return found.union(*(self._by_line[line] for line in lines))
+        return found
+
+    def snippets_in(self, data: bytes) -> set[str]:
+        if len(self._lines) <= _FEW and not any(line in data for line in self._lines):
+            return set()
+        lines = self._lines.intersection(map(bytes.strip, data.split(b"\n")))
+        return {snippet for line in lines for snippet in self._by_line[line]}
 
     @cached_property
     def _by_word(self) -> dict[bytes, list[str]]:
@@ -66,6 +80,11 @@ def keys_of(names: Sequence[str], drop: bytes = b"_-$") -> list[bytes]:
     """The levelled word that a file must hold to have each name."""
     words = re.sub(_BEFORE_THE_WORD, "", "\n".join(names)).encode("utf-8", "replace")
     return words.translate(_JOINED, drop).split(b"\n") if names else []
+
+
+def may_spell(vocabulary: bytes, name: str) -> bool:
+    """Whether a text with these words may have the name just as it is written."""
+    return all(word in vocabulary for word in name.encode("utf-8", "replace").translate(_A_WORD_A_LINE).split())
 
 
 def probe_of(snippet: str) -> bytes:
