@@ -27,6 +27,8 @@ def words_of_name(name: str) -> list[str]:
     """The parts of a name that must each be in the source. A call, as in `run()`, makes a name of a plain word."""
     if name.startswith(("--", "@")):
         return [name]
+    if name.isidentifier():  # As most are.
+        return [name] if _IS_A_NAME.search(name) else []
     parts = _PARTS.split(name.removesuffix("()").removeprefix("$"))
     is_marked = len(parts) > 1 or name.endswith("()") or name.startswith("$")
     return [part for part in parts[:-1] if _IS_A_NAME.search(part)] + parts[-1:] * bool(
@@ -53,7 +55,8 @@ def written(mention: str) -> str:
 
 def fingerprint(lines: Sequence[str], extension: str = "") -> str | None:
     """Enough to find a copy of some significant lines: how many they are, one of them, its place, and a checksum."""
-    probe = max(lines, key=lambda line: len(line) if len(line) < _LONGEST_PROBE else 0)
+    if len(probe := max(lines, key=len)) >= _LONGEST_PROBE:
+        probe = max(lines, key=lambda line: len(line) if len(line) < _LONGEST_PROBE else 0)
     if (
         not probe.replace("\t", "").isprintable()
         or not 12 <= len(probe) < _LONGEST_PROBE

@@ -7,7 +7,9 @@ from citecheck.mentions.blocks import block_in, in_block, snippet_in, without_fi
 from citecheck.mentions.forms import LINKED_PATH, PROSE_PATH
 from citecheck.mentions.words import in_code_span, is_a_path
 
-_INSIDE_A_PATH = regex(r"[./](?:(?<=\w/)|(?<=[\w/]\.)[a-z])")
+# Each starts with a literal. The two together are four times as fast as one that starts with a choice.
+_INNER_SLASH = regex(r"/(?<=\w/)")
+_INNER_DOT = regex(r"\.[a-z](?<=[\w/]\..)")
 _RIGHTWARDS = regex(r"[\w@.+/-]*+")
 _LINKED_PATH = regex(
     r"\[[`*]*+(?P<text>[\w@.+/-]++)[`*]*+\]\(https://git(?:hub|lab)\.com/[\w.-]++/[\w.-]++/(?:-/)?(?:blob|tree)"
@@ -20,13 +22,17 @@ _NOT_PATHS = frozenset(("e.g", "i.e", "and/or", "I/O", "w/"))
 
 
 def scan(found: Collector, text: str, regions: Regions) -> None:
-    mentions, prose, hit = found.mentions, 0, -1
-    for start, end, kind in (*regions.spans, (len(text), len(text), "link")):
+    mentions, prose, last = found.mentions, 0, len(text)
+    hit = slash = dot = -1
+    for start, end, kind in (*regions.spans, (last, last, "link")):
         while hit < start:
             if hit >= prose:
                 prose = _scan_word(found, text, prose, hit, start)
-            following = _INSIDE_A_PATH.search(text, prose)
-            hit = following.start() if following else len(text)
+            if slash < prose:
+                slash = following.start() if (following := _INNER_SLASH.search(text, prose)) else last
+            if dot < prose:
+                dot = following.start() if (following := _INNER_DOT.search(text, prose)) else last
+            hit = slash if slash < dot else dot
         prose = end
         if kind == "code":
             for mention, offset in in_code_span(text[start:end]):

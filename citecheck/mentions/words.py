@@ -55,7 +55,7 @@ def in_code_span(span: str) -> tuple[tuple[str, int], ...]:
     found: list[tuple[str, int]] = []
     if " " in text:
         found += in_command(text)
-        found += [(PATH + text, 0)] if _PATH_WITH_SPACES.fullmatch(text) else []
+        found += [(PATH + text, 0)] if "." in text and _PATH_WITH_SPACES.fullmatch(text) else []
         if "--" in text and text.partition(" ")[0] not in _OTHER_TOOLS:
             found += [(NAME + flag[0], flag.start()) for flag in _FLAG.finditer(text)]
     elif text.startswith("--"):
@@ -70,12 +70,14 @@ def in_code_span(span: str) -> tuple[tuple[str, int], ...]:
             found.append((NAME + mention, name.start(group)))
         if module := _MODULE_OF_A_CLASS.match(mention):
             found.append((NAME + module[0], name.start(group)))
-    return tuple([(mention, start + offset) for mention, offset in found])
+    return tuple([(mention, start + offset) for mention, offset in found]) if found else ()
 
 
 def in_command(line: str) -> Iterator[tuple[str, int]]:
     if "/" in line or "." in line:
         for word in _COMMAND_WORD.finditer(line):
+            if "/" not in word[0] and "." not in word[0]:
+                continue
             # After a colon, a slash may only divide a command's name, as in `/project:tasks/next`.
             is_marked = "/" in word[0] and (word[0][0] in "./" or not line.endswith(":", 0, word.start()))
             if line.endswith(":", 0, word.start()) and "git " in line:  # As it was in that commit.
@@ -94,4 +96,6 @@ def in_command(line: str) -> Iterator[tuple[str, int]]:
 
 
 def is_a_path(text: str) -> bool:
-    return bool(_HAS_A_PATHS_SHAPE.search(text) and _PATH.fullmatch(text)) and not text.endswith((".", "./"))
+    if "/" not in text and "." not in text and not text.endswith("file"):
+        return False
+    return bool(_PATH.fullmatch(text) and _HAS_A_PATHS_SHAPE.search(text)) and not text.endswith((".", "./"))

@@ -132,6 +132,7 @@ def _scan_definitions(found: Collector, text: str, outline: Outline, spans: list
     if definitions and len(_AFTER_LABEL.findall(text)) > len(definitions):
         definitions = definitions + _repeated_definitions(text, outline, spans)
     used = {" ".join(label.split()).casefold() for label in outline.used} if definitions else ()
+    templated = found.text if definitions and len(found.text) <= _LONGEST_SEARCHED and "{{" in found.text else ""
     for number, (start, end, label, destination) in enumerate(definitions):
         if text[start:end] == f"[{label}]: {destination}" and _is_plain(destination):
             place = end - len(destination), end
@@ -144,16 +145,14 @@ def _scan_definitions(found: Collector, text: str, outline: Outline, spans: list
             place = _destination_span(text, after_label, end)
         found.link(*place, destination)
         is_shadowed = number >= len(outline.definitions)
-        if "://" not in destination and (is_shadowed or _is_unused(found.text, label, used)):
+        if "://" not in destination and (is_shadowed or _is_unused(label, used, templated)):
             found.constructs[place[0]] = UNUSED_DEFINITION
     return [(start, end, "hidden") for start, end, _, _ in definitions]
 
 
-def _is_unused(source: str, label: str, used: Collection[str]) -> bool:
-    """A dialect may have hidden a use from the parser, as inside a shortcode's argument."""
-    if " ".join(label.split()).casefold() in used:
-        return False
-    return len(source) > _LONGEST_SEARCHED or not ("{{" in source and source.count(f"[{label}]") > 1)
+def _is_unused(label: str, used: Collection[str], templated: str) -> bool:
+    """A template may have hidden a use from the parser, as inside a shortcode's argument."""
+    return " ".join(label.split()).casefold() not in used and templated.count(f"[{label}]") < 2
 
 
 def _is_plain(destination: str) -> bool:
