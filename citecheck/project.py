@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from citecheck.config.load import load_settings
@@ -15,7 +15,7 @@ from citecheck.core.errors import UnreadableError
 from citecheck.core.lazy import imported
 from citecheck.core.lines import Lines
 from citecheck.core.text import decode, source_lines
-from citecheck.repo.cache import Cache, encode, key_of, user_cache_folder
+from citecheck.repo.cache import Cache, encode, key_of, program_stamp, user_cache_folder
 from citecheck.repo.inputs import COMMITS, PART, UNTRACKED
 from citecheck.repo.journal import JournalFiles
 from citecheck.repo.listing import take_snapshot
@@ -258,12 +258,14 @@ def open_project(
     """
     located = [locate(path, must_exist=must_exist) for path in paths]
     root, top = find_root(located)
-    saved = take_snapshot(root, top, view)
+    saved = take_snapshot(root, top, view, program_stamp if use_cache else tuple)
     unsaved = {
         listed_path(path, root, saved.entries) if os.path.isabs(path) else path: data
         for path, data in (unsaved or {}).items()
     }
-    with closing(saved.overlaid(unsaved) if unsaved else saved) as snapshot:
+    with closing(saved.overlaid(unsaved) if unsaved else saved) as snapshot, ExitStack() as stack:
+        if snapshot.git:
+            stack.callback(snapshot.git.close)
         folder, cache, stores = open_caches(snapshot, use_cache=use_cache)
         scope = [listed_path(path, root, snapshot.entries) for path in located]
         settings = load_settings(snapshot, stores, config)

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from citecheck import __version__
@@ -16,9 +17,13 @@ USAGE, BUG, INTERRUPTED = 2, 3, 130
 
 def script() -> NoReturn:
     """The process's entry point."""
-    gc.set_threshold(200_000, 100)  # A run makes many objects and almost no cycles, so looking for them is waste.
+    gc.set_threshold(1_000_000, 100)  # A run makes many objects and almost no cycles, so looking for them is waste.
     status = main()
-    gc.freeze()  # Python's last collection at exit would be wasted too.
+    if not (sys.gettrace() or sys.getprofile()):  # Those write their results as Python exits.
+        with suppress(OSError, ValueError):
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+            os._exit(status)  # Every file is closed, and freeing each object would add a twentieth to the hook's time.
     sys.exit(status)
 
 
@@ -28,8 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         named = bool(words) and words[0] in command_names()
         name = words.pop(0) if named else "check"
         parser = make_parser(name, is_default=not named)
-        # Intermixed parsing lets PATHs come on both sides of a flag, but mishandles `--`.
-        arguments = parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)
+        # Intermixed parsing lets PATHs come on both sides of a flag, but is slower and mishandles `--`.
+        is_plain = "--" in words or all(word.startswith("--") for word in words)
+        arguments = parser.parse_args(words) if is_plain else parser.parse_intermixed_args(words)
         if not named:
             _refuse_misplaced_command(arguments.paths)
         status: int = load_command(name).run(arguments)

@@ -26,6 +26,9 @@ class CitationKind(NamedTuple):
     # Whether its verdicts are cached on their own, so that they outlast a change to what the document's links rest on.
     # They must then be on references that the judge makes, and rest on nothing that the document's site has read.
     is_kept_apart: bool = False
+    # `(project: Project, documents: Sequence[str]) -> None`, for slow work that its judge will nearly always need.
+    # It is done while other cores read those documents, and must change nothing but the time.
+    prepare: str = ""
 
 
 # URLs themselves have no line here: every format finds them, and `web` judges them last, by their records.
@@ -37,6 +40,7 @@ KINDS = (
         frozenset({Kind.CODE}),
         is_in_comments=True,
         is_kept_apart=True,
+        prepare="citecheck.mentions.kind:prepare",
     ),
     CitationKind(
         "citecheck.local.scan:scan", "citecheck.local.kind:judge", LOCAL_REFERENCES, ("",), is_in_comments=True

@@ -1,14 +1,15 @@
 """A file's lines, with the indexes that keep many questions about one file from costing a pass each."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
+from citecheck.core.lazy import regex
+
 T = TypeVar("T")
 
 NO_LINE = -1
-_CONTINUES_A_HEADER = re.compile(r"[)\]{>]|where\b|(?:public|private|protected):|#(?:if|el|endif)")
+_CONTINUES_A_HEADER = regex(r"[)\]{>]|where\b|(?:public|private|protected):|#(?:if|el|endif)")
 
 
 def indentation(line: str) -> int:

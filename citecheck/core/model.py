@@ -67,11 +67,13 @@ class Finding(NamedTuple):
 
     @classmethod
     def from_json(cls, row: Sequence[Any]) -> Self:
-        finding = cls._make(row)
+        finding = tuple.__new__(cls, (*row[:10], (), (), *row[12:]))
+        if not any(row[9:12]):  # Most have no fix, candidates or details.
+            return finding
         return finding._replace(
             fix=finding.fix and Fix.from_json(finding.fix),
-            candidates=tuple(map(Fix.from_json, finding.candidates)),
-            details=tuple(finding.details),
+            candidates=tuple(map(Fix.from_json, row[10])),
+            details=tuple(row[11]),
         )
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from citecheck.core.errors import CitecheckError, NotFetchedError, UnreadableError
 from citecheck.core.generators import GENERATORS, NAVIGATION_NAMES
+from citecheck.core.lazy import regex
 from citecheck.core.model import Skipped
 from citecheck.core.paths import below, folder_of, name_of, within
 from citecheck.core.text import sniff
@@ -20,7 +21,7 @@ from citecheck.repo.snapshot import Snapshot
 from citecheck.sites.reading import has_sign
 
 # `build` and its like are left out only at the root: deeper down they are as often a section of a manual.
-_NOT_OURS = re.compile(
+_NOT_OURS = regex(
     r"(?:build|dist|target|htmlcov)/"
     r"|(?:.*?/)?(?:node_modules|vendor|_vendor|third[_-]party|site-packages|\.?venv|\.tox|_build|_site"
     r"|\.ipynb_checkpoints|\.citecheck)/"

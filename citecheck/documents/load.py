@@ -27,7 +27,9 @@ class Loaded(NamedTuple):
     bibliographies: Sequence[str] = ()  # The paths of those that it names, which are checked too.
 
 
-def load_documents(context: Context, paths: Sequence[str]) -> tuple[list[Loaded], list[Skipped]]:
+def load_documents(
+    context: Context, paths: Sequence[str], *, to_judge: bool = False
+) -> tuple[list[Loaded], list[Skipped]]:
     """A document that cannot be read is a finding or a skip, and the rest are still loaded."""
     project, dialects = context.project, {}
     for path in paths:
@@ -36,7 +38,7 @@ def load_documents(context: Context, paths: Sequence[str]) -> tuple[list[Loaded]
             dialect = bibliography_dialect(path) if is_csl else None
             dialects[path] = dialect or context.sites.site_of(path).dialect(path)
     if len(paths) >= _WORTH_SHARING:
-        _extract_ahead(project, dialects.items())
+        _extract_ahead(project, dialects.items(), to_judge)
     loaded, skipped = [], []
     for path, dialect in dialects.items():
         with project.about(path):
@@ -84,8 +86,8 @@ def _unreadable(path: str, message: str) -> Finding:
     return Finding("unreadable", "error", path, 1, 1, path, message, "Repair the file, or list it under `exclude`.")
 
 
-def _extract_ahead(project: Project, documents: Iterable[tuple[str, Dialect]]) -> None:
-    """Other cores start on the documents that are not in the cache, while this one decodes those that are."""
+def _extract_ahead(project: Project, documents: Iterable[tuple[str, Dialect]], to_judge: bool) -> None:
+    """Other cores start on the documents that are not in the cache, while this one does all else that it can."""
     from citecheck.documents.workers import can_fork, shared_work, spare_cores
 
     cached, uncached = [], {}
@@ -115,6 +117,9 @@ def _extract_ahead(project: Project, documents: Iterable[tuple[str, Dialect]]) -
     else:
         sharing = shared_work(extract, len(keys), 0)
     with sharing as finish:
+        for kind in KINDS if to_judge and len(keys) >= _WORTH_SHARING else ():
+            if kind.prepare:
+                imported(kind.prepare)(project, [path for path, _ in uncached.values()])
         for document in cached:
             with suppress(UnreadableError):
                 project.document(*document)

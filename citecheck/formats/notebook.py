@@ -6,7 +6,6 @@ In a Sphinx site the option is `myst` or `nbsphinx`, and raw cells of reStructur
 import json
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote
 
 from citecheck.core.document import Details, Kind
 from citecheck.core.errors import UnreadableError
@@ -17,6 +16,7 @@ from citecheck.formats.markdown import scan_markdown
 from citecheck.formats.markdown.slugs import Numbering, github_slug
 from citecheck.formats.myst import PageScanner
 from citecheck.formats.stitched import Stitched
+from citecheck.web.percent import unquote
 
 _DECODER = json.JSONDecoder(strict=False)
 _RESTRUCTURED = ("text/restructuredtext", "text/x-rst", "rst")

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
+from citecheck.core.lazy import regex
 from citecheck.core.paths import folder_of, name_of
 from citecheck.repo.snapshot import Frame
 
-_PRIVATE_PLACE = re.compile(
-    r"~/|/?[A-Za-z]:/|/(?:home|Users|root|tmp|private|var/(?:tmp|folders)|mnt/[a-z]|workspaces?)/"
-)
-_INSTALLED_CODE = re.compile(r"/(?:site-packages|dist-packages|node_modules|\.cargo|\.rustup|pkg/mod)/")
+_PRIVATE_PLACE = regex(r"~/|/?[A-Za-z]:/|/(?:home|Users|root|tmp|private|var/(?:tmp|folders)|mnt/[a-z]|workspaces?)/")
+_INSTALLED_CODE = regex(r"/(?:site-packages|dist-packages|node_modules|\.cargo|\.rustup|pkg/mod)/")
 
 ByName = Mapping[str, Sequence[str]]
 

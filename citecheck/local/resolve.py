@@ -1,14 +1,13 @@
 """From what a document says to the file that it means."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 from citecheck.config.frozen import is_frozen
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.dialect import Dialect
 from citecheck.core.document import IN_WORDS, Kind, Reference, WebLink
+from citecheck.core.lazy import regex
 from citecheck.core.location import WHOLE_FILE, Selector
 from citecheck.core.paths import extension, folder_of, name_of
 from citecheck.documents.page import Page
@@ -21,6 +20,7 @@ from citecheck.repo.inputs import COMMITS, JOURNAL, NAME, UNTRACKED
 from citecheck.sites.base import Resolution, Site, Target
 from citecheck.sites.detect import Sites
 from citecheck.stores.schemas import Pin
+from citecheck.web.percent import quote
 
 if TYPE_CHECKING:
     from citecheck.local.renames import Renames
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Resolved = Cited | Missing | Unknown | None  # None: it is just text.
 
 DESCRIBES_THE_PAST = Unknown("the document describes the past")
-_MAY_BE_ABSOLUTE = re.compile(r"[/~]|[A-Za-z]:[/\\]|(?i:file):")
+_MAY_BE_ABSOLUTE = regex(r"[/~]|[A-Za-z]:[/\\]|(?i:file):")
 _LOCAL_PATH_HINT = "Cite a file in the repository, or a public URL."
 
 

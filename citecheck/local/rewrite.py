@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 
 from citecheck.core.document import IN_WORDS, Reference
 from citecheck.core.lazy import regex
@@ -16,6 +15,7 @@ from citecheck.local.cited import Cited
 from citecheck.local.paths import fit_mention, shortest_name
 from citecheck.local.selectors import split_place
 from citecheck.local.styles import escape, quote_path, spell_for_site
+from citecheck.web.percent import unquote
 
 Splice = tuple[int, int, str]
 

@@ -1,15 +1,16 @@
 """Which part of a file a citation means, and how that is written."""
 
 import re
-from urllib.parse import unquote
 
 from citecheck.core.document import Kind, Reference, WebLink
+from citecheck.core.lazy import regex
 from citecheck.core.location import WHOLE_FILE, Selector
+from citecheck.web.percent import unquote
 
 _RANGE = r"(?P<first>\d{1,9})(?:C\d+)?(?:(?:[-–]|\.\.)[:L]?(?P<last>\d{1,9})(?:C\d+)?)?"
-_LINE_FRAGMENT = re.compile(rf"L{_RANGE}")
-LINE_SUFFIX = re.compile(rf"(?::L?|#L){_RANGE}(?::\d+)?\Z")
-_SYMBOL_SUFFIX = re.compile(r"::([\w.:$]{1,500}+)\Z")
+_LINE_FRAGMENT = regex(rf"L{_RANGE}")
+LINE_SUFFIX = regex(rf"(?::L?|#L){_RANGE}(?::\d+)?\Z")
+_SYMBOL_SUFFIX = regex(r"::([\w.:$]{1,500}+)\Z")
 
 
 def from_fragment(fragment: str) -> Selector:

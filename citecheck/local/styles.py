@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from urllib.parse import quote
 
 from citecheck.core.document import Kind, Reference
 from citecheck.core.paths import relative_link
 from citecheck.formats.front_matter import read_front_matter
 from citecheck.local.cited import Cited
 from citecheck.sites.base import Target
+from citecheck.web.percent import quote
 
 _FROM_ELSEWHERE = ("link", "post_url", "image", "snippet")  # Like a site's own kinds, they may start at another folder.
 

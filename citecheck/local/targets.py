@@ -4,11 +4,11 @@ import posixpath
 import re
 from functools import cached_property
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import Reference
 from citecheck.core.errors import NotFetchedError, UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.location import Location
 from citecheck.core.paths import relative_link
 from citecheck.core.text import is_lfs_pointer, plural, shell_word
@@ -18,11 +18,12 @@ from citecheck.local.styles import spell_for_site
 from citecheck.project import Project
 from citecheck.repo.similar import similar
 from citecheck.sites.base import OUTSIDE
+from citecheck.web.percent import quote
 
 if TYPE_CHECKING:
     from citecheck.local.suggest import PathSuggester
 
-_BARE_HOST = re.compile(r"(?:www\.[\w-]+\.\w+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov))(?:/|$)")
+_BARE_HOST = regex(r"(?:www\.[\w-]+\.\w+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov))(?:/|$)")
 
 
 class Targets:

@@ -2,13 +2,14 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import unquote
 
+from citecheck.core.lazy import regex
 from citecheck.repo.git import Git
 from citecheck.sites.base import Target
+from citecheck.web.percent import unquote
 
 _USUAL_BRANCHES = ("main", "master", "HEAD")
-_REMOTE = re.compile(
+_REMOTE = regex(
     r"(?:(?:https?|ssh|git)://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?::\d+/|[:/])(?P<path>[\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/?"
 )
 

@@ -77,12 +77,11 @@ class LiveVerdicts(Verdicts):
     def decoded(self) -> Decoded:
         return Decoded(self.summaries, self._settled)
 
-    def _recall(self, path: str) -> bool:
-        earlier, name = self._earlier, self._context.project.result_name(path)
-        if path not in earlier.summaries or name not in self._results:
-            return super()._recall(path)
-        self._found[path] = earlier.summaries[path]
-        return True
+    def _recall(self, paths: Sequence[str]) -> list[str]:
+        earlier, name_of = self._earlier.summaries, self._context.project.result_name
+        kept = {path: earlier[path] for path in paths if path in earlier and name_of(path) in self._results}
+        self._found |= kept
+        return super()._recall([path for path in paths if path not in kept])
 
     def _with_statuses(self, summary: Summary) -> Summary:
         if self._has_same_statuses is None:

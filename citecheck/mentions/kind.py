@@ -18,9 +18,8 @@ from citecheck.suppress.ignores import exempt_lines
 
 
 def judge(context: Context, pages: Sequence[Page], with_advice: bool) -> Iterator[Checked]:
-    project, git = context.project, context.project.snapshot.git
-    pages = [page for page in pages if not is_frozen(project.settings, page.path)]
-    if not (git and pages and project.settings.track) or git.is_shallow:
+    project = context.project
+    if not (pages := [page for page in pages if _is_tracked(project, page.path)]):
         return
     asked = {}
     for page in pages:
@@ -47,6 +46,14 @@ def judge(context: Context, pages: Sequence[Page], with_advice: bool) -> Iterato
             yield from verdicts
 
 
+def prepare(project: Project, documents: Sequence[str]) -> None:
+    """Read history. Among many documents, some word is sure to look like a name that the source lacks."""
+    if any(_is_tracked(project, document) for document in documents):
+        from citecheck.mentions.stale import annals_of
+
+        annals_of(project)
+
+
 def present_in(project: Project) -> Present:
     return project.once(Present)
 
@@ -68,6 +75,11 @@ def lacks_passages(project: Project, passages: Sequence[Sequence[str]]) -> list[
 def answer(project: Project, question: str | None) -> str:
     """With no question, a stamp that stays the same while all answers do."""
     return present_in(project).stamp if question is None else present_in(project).answer(question)
+
+
+def _is_tracked(project: Project, document: str) -> bool:
+    git = project.snapshot.git
+    return bool(git and project.settings.track and not git.is_shallow and not is_frozen(project.settings, document))
 
 
 def _questions(project: Project, page: Page) -> list[str]:

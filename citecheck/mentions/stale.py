@@ -16,6 +16,7 @@ from citecheck.mentions.foreign import is_anothers_variable
 from citecheck.mentions.forms import is_plain, owner_of, significant, words_of_name, written
 from citecheck.mentions.place import Outcome, may_mean, meant_by
 from citecheck.mentions.present import Present
+from citecheck.project import Project
 from citecheck.repo.history import History
 
 if TYPE_CHECKING:
@@ -30,13 +31,22 @@ def stale_mentions(
 ) -> list[tuple[str, dict[str, Outcome]]]:
     """By document. One that was never a citation gets no outcome."""
     with context.project.inputs.replaced_by():
-        history = context.project.history
-        if not (history and history.tips):
+        history, annals = context.project.history, annals_of(context.project)
+        if not (history and annals):
             return []
-        annals = Annals(context.project, history)
         found = list(_Inquiry(context, history, annals, present).run(pages, absent))
         annals.save()
     return found
+
+
+def annals_of(project: Project) -> Annals | None:
+    """None before the first commit."""
+    return project.once(_read_annals)
+
+
+def _read_annals(project: Project) -> Annals | None:
+    with project.inputs.replaced_by():
+        return Annals(project, history) if (history := project.history) and history.tips else None
 
 
 class _Inquiry:

@@ -15,7 +15,8 @@ import httpcore
 
 from citecheck.online.options import Address, AllowedHosts, literal_address
 from citecheck.online.reply import FaultError
-from citecheck.web.policy import is_intranet_name, is_metadata_address, is_public_address
+from citecheck.web.addresses import is_metadata_address, is_public_address
+from citecheck.web.policy import is_intranet_name
 
 _NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
 _HEAD_START = 0.25  # Seconds that one address has before the next is tried too.

@@ -8,8 +8,9 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 from citecheck.config.settings import Tier
 from citecheck.core.errors import CitecheckError
+from citecheck.web.addresses import is_public_address
 from citecheck.web.normalize import parse, split
-from citecheck.web.policy import is_forbidden_host, is_public_address
+from citecheck.web.policy import is_forbidden_host
 
 GITHUB_API = "api.github.com"  # The only host that is sent `github_token`.
 TIMEOUT = 20.0

@@ -11,7 +11,7 @@ import mmap
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import accumulate
@@ -36,11 +36,10 @@ def key_of(*parts: str) -> str:
 class Cache:
     def __init__(self, folder: str | None = None, project: str = "", least_bytes: int = 8 * limits.MEGABYTE) -> None:
         """With no folder, it remembers for this run only."""
-        self._path = folder and os.path.join(folder, f"{key_of(_program_stamp(), project)}.cache")
+        self._path = folder and os.path.join(folder, f"{key_of(program_stamp(), project)}.cache")
         self._least_bytes = least_bytes
         self._used: dict[str, str] = {}
         self._new: set[str] = set()
-        self._kept: set[str] = set()
 
     @property
     def is_kept(self) -> bool:
@@ -63,14 +62,15 @@ class Cache:
         """As `get`, but without holding on to the text."""
         return self._used.get(key) or self._stored.text(key)
 
+    def decoded(self, keys: Sequence[str]) -> list[Any]:
+        """The value of each, or None. Decoding them together is twice as fast."""
+        used, stored = self._used, self._stored.text
+        return list(json.loads(f"[{','.join([used.get(key) or stored(key) or 'null' for key in keys])}]"))
+
     def put(self, key: str, text: str) -> str:
         self._used[key] = text
         self._new.add(key)
         return text
-
-    def keep(self, keys: Iterable[str]) -> None:
-        """They count as used, though this run has no need to read them."""
-        self._kept.update(keys)
 
     def forget(self, keys: Iterable[str]) -> None:
         """They are no longer in use, so a process that stays alive need not hold them."""
@@ -78,26 +78,29 @@ class Cache:
             self._used.pop(key, None)
             self._new.discard(key)
 
-    def save(self) -> None:
+    def save(self, also_used: Callable[[], Iterable[str]] = tuple) -> None:
+        """`also_used` gives the keys that count as used, though this run had no need to read them."""
         if not (self._path and self._new):
             return
+        stored, new = self._stored, {key: self._used[key] for key in sorted(self._new)}
+        size, budget = len(stored.data) + sum(map(len, new.values())), stored.budget
+        can_append = 0 < stored.parts < _MOST_PARTS
+        kept = set() if can_append and size < 2 * budget else set(also_used()) - self._used.keys()
         # The budget follows the largest run, so that checking one file does not evict the rest.
-        stored, used = self._stored, sum(map(len, self._used.values()))
-        used += sum(stored.places[key][1] for key in self._kept - self._used.keys() if key in stored.places)
-        budget = min(max(self._least_bytes, stored.budget, 2 * used), _MAX_BYTES)
-        new = {key: self._used[key] for key in sorted(self._new)}
+        used = sum(map(len, self._used.values())) + sum(stored.places[key][1] for key in kept & stored.places.keys())
+        budget = min(max(self._least_bytes, budget, 2 * used), _MAX_BYTES)
         with suppress(OSError, CitecheckError):  # A read-only or full disk costs time, not the verdict.
             make_folder(destination(os.path.dirname(self._path)))
-            if 0 < stored.parts < _MOST_PARTS and len(stored.data) + sum(map(len, new.values())) < 2 * budget:
+            if can_append and size < 2 * budget:
                 _append(self._path, _part(new, budget))
             else:
-                _write_anew(self._path, _part(self._most_wanted(budget), budget))
+                _write_anew(self._path, _part(self._most_wanted(kept, budget), budget))
         self._new.clear()
 
-    def _most_wanted(self, budget: int) -> dict[str, str]:
+    def _most_wanted(self, kept: Iterable[str], budget: int) -> dict[str, str]:
         """As many as fit: first those that this run used, and then the newest. They are returned oldest first."""
         entries = {}
-        for key in (*reversed(self._used), *self._kept, *reversed(self._stored.places)):
+        for key in (*reversed(self._used), *kept, *reversed(self._stored.places)):
             if key not in entries and (text := self.peek(key)):
                 if (budget := budget - len(key) - len(text)) < 0:
                     break
@@ -166,7 +169,7 @@ def user_cache_folder() -> str:
 
 
 @cache
-def _program_stamp() -> str:
+def program_stamp() -> str:
     """Differs whenever the code may: installs from a git URL change without a new version number."""
     stamps = [__version__, sys.version]
     folders = [os.path.dirname(os.path.dirname(__file__))]

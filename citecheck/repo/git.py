@@ -2,8 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from citecheck.core.errors import CitecheckError, NotFetchedError
@@ -41,9 +41,15 @@ class Git(NamedTuple):
         return _output(self.top, begun or _start(self.top, self.environment, arguments))
 
     def begin(self, *arguments: str) -> None:
-        """Let git work on a command while this process does something else. It must then be run as usual."""
+        """Let git work on a command while this process does something else. `run` gives its output."""
         if arguments not in self.running and arguments not in self.answers:
             self.running[arguments] = _start(self.top, self.environment, arguments)
+
+    def close(self) -> None:
+        """End the commands that were begun and never asked for."""
+        while self.running:
+            with self.running.popitem()[1] as process:
+                process.kill()
 
     def once(self, *arguments: str) -> list[str]:
         """As `names`, for a command whose output cannot change."""
@@ -95,8 +101,8 @@ def find_top(folder: str) -> str | None:
     return folder
 
 
-def open_git(top: str) -> Git | None:
-    """None when git is not installed."""
+def open_git(top: str, first: tuple[str, ...], meanwhile: Callable[[], object]) -> Git | None:
+    """None when git is not installed. It has begun the `first` command, and calls `meanwhile` as git works."""
     if os.name == "nt":  # Or Windows would prefer a git.exe that a pull request put in the working directory.
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     environment = os.environ | _OFFLINE | _PLAIN
@@ -108,14 +114,18 @@ def open_git(top: str) -> Git | None:
         process = _start(top, environment, (*where, "-q", "--verify", "HEAD^{commit}"))
     except FileNotFoundError:
         return None
-    answers: dict[tuple[str, ...], list[str]] = {}
-    try:
-        output, head = os.fsdecode(_output(top, process)).rstrip("\n").rsplit("\n", 1)
-        answers["HEAD",] = [head]
-    except GitError:  # There may be no commit yet.
-        output = os.fsdecode(_output(top, _start(top, environment, where))).rstrip("\n")
+    git = Git(top, "", False, environment, Inputs(), {}, {first: _start(top, environment, first)})
+    with ExitStack() as on_failure:
+        on_failure.callback(git.close)
+        meanwhile()
+        try:
+            output, head = os.fsdecode(_output(top, process)).rstrip("\n").rsplit("\n", 1)
+            git.answers["HEAD",] = [head]
+        except GitError:  # There may be no commit yet.
+            output = os.fsdecode(_output(top, _start(top, environment, where))).rstrip("\n")
+        on_failure.pop_all()
     directory, shallow = output.rsplit("\n", 1)
-    return Git(top, directory, shallow == "true", environment, Inputs(), answers, {})
+    return git._replace(directory=directory, is_shallow=shallow == "true")
 
 
 def merge_heads(git: Git) -> list[str]:

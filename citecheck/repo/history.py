@@ -158,7 +158,7 @@ class History:
         process = self._process = subprocess.Popen(
             ["git", *LOG, *self.tips, "--"],
             cwd=self.git.top,
-            env=self.git.environment,
+            env=self.git.environment | {"GIT_FLUSH": "0"},  # Or git would write each commit to the pipe by itself.
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             bufsize=0,

@@ -1,6 +1,7 @@
 """Make snapshots: decide which files exist."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
@@ -12,13 +13,18 @@ from citecheck.repo.root import listed_path
 from citecheck.repo.snapshot import Entry, Frame, Snapshot, View
 
 _KINDS: dict[str, Literal["link", "opaque"]] = {"120000": "link", "160000": "opaque"}
-_ON_DISK = ["--deleted", "--modified"]
+_INDEX = ("ls-files", "-z", "-v", "--stage")
+_ON_DISK = (*_INDEX, "--deleted", "--modified")
+_LISTINGS = {"work tree": (*_ON_DISK, "--others", "--exclude-standard"), "tracked": _ON_DISK, "staged": _INDEX}
+_STAGED_CHANGES = ("diff", "--cached", "--name-only", *PLAIN_DIFF, "-z")
 _EMPTY_BLOBS = ("e69de29bb2d1d6434b8b29ae775ad8c2", "473a0f4c3be8a93681a267e3b1e9a7dc")  # SHA-1, SHA-256
+_new = tuple.__new__  # Three times as fast as calling a named tuple's class.
 _NOT_WORTH_WALKING = {".git", ".hg", ".svn", ".tox", ".venv", "__pycache__", "node_modules"}
 
 
-def take_snapshot(root: str, top: str | None, view: View) -> Snapshot:
-    git = open_git(top) if top else None
+def take_snapshot(root: str, top: str | None, view: View, meanwhile: Callable[[], object] = tuple) -> Snapshot:
+    """`meanwhile` is work that can be done while git lists the files. It is not always called."""
+    git = open_git(top, _LISTINGS[view], meanwhile) if top else None
     if git is not None:
         entries = _list_index(git, view)
         prefix = listed_path(root, git.top, entries)
@@ -41,11 +47,12 @@ def commit_snapshot(git: Git, frame: Frame, commit: str) -> Snapshot:
     return Snapshot(frame, _from_root(frame, entries), git, None, commit)
 
 
-def staged_changes(snapshot: Snapshot) -> set[str]:
-    """The paths that the commit being made adds or changes."""
-    assert snapshot.git
-    names = snapshot.git.names("diff", "--cached", "--name-only", *PLAIN_DIFF, "-z")
-    return set(map(snapshot.frame.from_top, names))
+def begin_staged_changes(snapshot: Snapshot) -> Callable[[], set[str]]:
+    """Git starts at once to find the paths that the commit being made adds or changes."""
+    git = snapshot.git
+    assert git
+    git.begin(*_STAGED_CHANGES)
+    return lambda: set(map(snapshot.frame.from_top, git.names(*_STAGED_CHANGES)))
 
 
 def _from_root(frame: Frame, entries: dict[str, Entry]) -> dict[str, Entry]:
@@ -53,10 +60,14 @@ def _from_root(frame: Frame, entries: dict[str, Entry]) -> dict[str, Entry]:
 
 
 def _list_index(git: Git, view: View) -> dict[str, Entry]:
-    also = {"work tree": [*_ON_DISK, "--others", "--exclude-standard"], "tracked": _ON_DISK, "staged": []}
     entries: dict[str, Entry] = {}
     has_empty_file = False
-    for row in git.names("ls-files", "-z", "-v", "--stage", *also[view]):
+    for row in git.names(*_LISTINGS[view]):
+        if row.startswith("H 100") and view != "staged":  # As nearly all are, so it is spelt out for speed.
+            fields, _, path = row.partition("\t")
+            entries[path] = _new(Entry, ("file", "", fields[9:-2] if fields[-1] == "0" else ""))
+            has_empty_file = has_empty_file or fields.startswith(_EMPTY_BLOBS, 9)
+            continue
         if row[0] == "?":
             path = row[2:]
             is_link = os.path.islink(os.path.join(git.top, path))

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import Any
 
 from citecheck.core import limits
 from citecheck.core.errors import UnreadableError
@@ -17,6 +18,7 @@ from citecheck.repo.table import Table
 
 _INDEX = key_of("index")
 _ABOUT_THE_LISTING = ask.PATH + ask.NAME + ask.EXTENSION + ask.LISTING + ask.FILE_NAMES
+_KEY_LENGTH = 20
 _LEAST_WORTH_TIDYING = 200  # Results that have lapsed.
 
 
@@ -60,11 +62,16 @@ class Results:
         """One of the texts that were `put`, if all that they rest on is as it was."""
         return self._cache.peek(keys[index]) if (keys := self._keys(name)) else None
 
+    def decoded(self, names: Sequence[str]) -> list[Any]:
+        """As `get`, for the first text of each result, and as JSON gives it back."""
+        new, rows = self._new, self._results.rows
+        return self._cache.decoded([(new.get(name) or rows.get(name, ("", ""))[1])[:_KEY_LENGTH] for name in names])
+
     def put(self, name: str, *texts: str) -> None:
         """The texts are JSON. They rest on what was asked under `Inputs.of(name)`, in this run or when last put."""
         # They are kept by content, since a concurrent run may store other texts for the same result.
         self._cache.forget(self._keys(name))
-        keys = [key_of(name, text)[:20] for text in texts]
+        keys = [key_of(name, text)[:_KEY_LENGTH] for text in texts]
         for key, text in zip(keys, texts, strict=True):
             self._cache.put(key, text)
         self._new[name] = " ".join(keys)
@@ -78,9 +85,8 @@ class Results:
             sources = self._sources()
             stamps = self._stamp, self._listing, sources, sources and (self._names or self._mentions(None)), self._head
         index = (*stamps, self._count, self._lapsed, self._questions.save(), self._results.save())
-        self._cache.keep(" ".join([keys for _, keys in self._results.rows.values()]).split())
         self._cache.put(_INDEX, encode(index))
-        self._cache.save()
+        self._cache.save(lambda: " ".join([keys for _, keys in self._results.rows.values()]).split())
 
     def note_answers(self) -> None:
         """Note what the new results rest on, in memory."""

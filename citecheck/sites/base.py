@@ -1,10 +1,8 @@
 """GitHub's rules, which hold wherever no site generator does. Each generator overrides what differs."""
 
 import posixpath
-import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
-from urllib.parse import quote, unquote
 
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.dialect import MARKDOWN, Dialect
@@ -14,6 +12,7 @@ from citecheck.core.paths import folder_of
 from citecheck.core.text import composed
 from citecheck.formats.table import default_dialect, has_anchors
 from citecheck.project import Project
+from citecheck.web.percent import quote, unquote
 
 
 class Target(NamedTuple):
@@ -41,7 +40,7 @@ Resolution = Target | Missing | Unknown
 
 OUTSIDE = Unknown("it leads out of the repository")
 TEMPLATE = Unknown("it holds a template expression")
-_TEMPLATE = re.compile(r"\{[{%]|\$\{|\{[\w.]++\}")
+_TEMPLATE = regex(r"\{[{%]|\$\{|\{[\w.]++\}")
 _STAND_INS = ("url", "link", "href", "path", "...", "…")
 _HOLDS_PATTERNS = regex(r"(?i)(?:^|[/_-])(?:template|skill|prompt)s?[/.]|(?:^|/)\.(?:claude|cursor|agents?)/")
 _CHANGELOG = regex(r"(?i)(?:^|/)change[-_]?log[^/]*\.md\Z")

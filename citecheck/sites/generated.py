@@ -5,7 +5,6 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from urllib.parse import quote
 
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import Kind, Reference
@@ -19,6 +18,7 @@ from citecheck.sites.hosting import Hosting
 from citecheck.sites.including import IncludingSite
 from citecheck.sites.redirects import Redirect, Redirected, Redirects
 from citecheck.sites.unpublished import asks_elsewhere
+from citecheck.web.percent import quote
 
 NEIGHBOUR = Unknown("it leads to a neighbouring site; `remap` can say where that site's files are")
 _LINES = re.compile(r"L\d")

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
-from urllib.parse import unquote
 
 from citecheck.core import limits
 from citecheck.core.errors import UnreadableError
@@ -12,6 +11,7 @@ from citecheck.core.generators import Generator
 from citecheck.core.paths import extension
 from citecheck.core.text import decode
 from citecheck.project import Project
+from citecheck.web.percent import unquote
 from citecheck.web.redact import redact_text
 
 _T = TypeVar("_T")

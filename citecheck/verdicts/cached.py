@@ -26,12 +26,12 @@ class Verdicts:
         self._found: dict[str, Summary] = {}
         self.skipped: list[Skipped] = []
 
-        self._judge(self._load([path for path in paths if not self._recall(path)]))
+        self._judge(self._load(self._recall(paths)))
         named = (name for summary in self._found.values() for name in summary.bibliographies)
         self._bibliographies = named_bibliographies(context.project, named, paths)
-        self._judge(
-            self._load([path for path in self._bibliographies if path in self._found or not self._recall(path)])
-        )
+        read_twice = self._found.keys() & self._bibliographies
+        left = read_twice.union(self._recall([path for path in self._bibliographies if path not in read_twice]))
+        self._judge(self._load(sorted(left)))
 
         summaries = [self._found[path] for path in sorted(self._found)]
         self._records = context.records
@@ -89,10 +89,11 @@ class Verdicts:
         pages = [page for page, _, _ in self._load(paths)]
         self._fresh |= judge_pages(self._context, pages, results=self._results, with_advice=with_advice)
 
-    def _recall(self, path: str) -> bool:
-        if text := self._results.get(self._context.project.result_name(path)):
-            self._found[path] = Summary.from_json(path, json.loads(text))
-        return bool(text)
+    def _recall(self, paths: Sequence[str]) -> list[str]:
+        """Returns those that have to be judged."""
+        rows = self._results.decoded(list(map(self._context.project.result_name, paths)))
+        self._found |= {path: Summary.from_json(path, row) for path, row in zip(paths, rows, strict=True) if row}
+        return [path for path, row in zip(paths, rows, strict=True) if not row]
 
     def _stored(self, path: str) -> str | None:
         """The JSON of the document's `Checked`s, which few runs need."""
@@ -104,7 +105,7 @@ class Verdicts:
         from citecheck.documents.load import load_bibliography, load_documents
 
         named = self._bibliographies
-        loaded, skipped = load_documents(self._context, [path for path in paths if path not in named])
+        loaded, skipped = load_documents(self._context, [path for path in paths if path not in named], to_judge=True)
         self.skipped += skipped
         return loaded + [load_bibliography(self._context, path) for path in paths if path in named]
 

@@ -8,6 +8,7 @@ from citecheck.core.document import WebLink
 from citecheck.core.gate import STATUSES
 from citecheck.core.model import Edit, Finding, Fix, finding_at
 from citecheck.core.text import shell_word
+from citecheck.web.percent import quote
 from citecheck.web.redact import REDACTED
 from citecheck.web.refusals import accept_command, host_pattern, refuses_robots
 
@@ -77,8 +78,6 @@ def _remarks(path: str, link: WebLink, record: "Record", fix_redirects: bool) ->
 
 def _new_address(link: WebLink, moved_to: str) -> str:
     """A server chose it, so whatever could end a link, or begin markup, in any format is escaped."""
-    from urllib.parse import quote
-
     new = quote(moved_to, safe="%/:?#=&@+,;!$~", errors="replace")
     _, mark, fragment = link.url.partition("#")
     return new if "#" in new else f"{new}{mark}{fragment}"

@@ -2,7 +2,8 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+
+from citecheck.web.percent import quote, unquote
 
 NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id", "isbn": "ISBN"}
 _BASES = {"doi": "https://doi.org/", "arxiv": "https://arxiv.org/abs/", "pmid": "https://pubmed.ncbi.nlm.nih.gov/"}

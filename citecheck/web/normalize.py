@@ -1,7 +1,8 @@
 """The one spelling of a URL under which it is recorded and counted."""
 
 import hashlib
-from urllib.parse import quote, unquote
+
+from citecheck.web.percent import quote, unquote
 
 _TRACKERS = ("gclid", "fbclid")
 

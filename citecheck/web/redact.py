@@ -1,9 +1,9 @@
 """Take secrets out of URLs, before they are stored, cached, logged or printed."""
 
 import re
-from urllib.parse import unquote
 
 from citecheck.core.lazy import regex
+from citecheck.web.percent import unquote
 
 REDACTED = "%5BREDACTED%5D"
 

@@ -8,7 +8,7 @@ import pytest
 from citecheck.core.errors import CitecheckError
 from citecheck.online.options import allow_hosts
 from citecheck.online.verifier import NetworkDownError, verify_urls
-from citecheck.web.policy import is_public_address
+from citecheck.web.addresses import is_public_address
 from tests.online.helpers import get, options, record
 from tests.online.server import page, redirect
 

@@ -16,11 +16,10 @@ from citecheck.cli.parser import add_common_options, add_output_options
 from citecheck.cli.progress import progress_line
 from citecheck.config.environment import is_online, no_gate
 from citecheck.core.errors import CitecheckError
-from citecheck.core.model import Report
 from citecheck.core.rules import RULES
 from citecheck.pipeline import Options, run_check
 from citecheck.project import Project, open_project
-from citecheck.repo.listing import staged_changes
+from citecheck.repo.listing import begin_staged_changes
 from citecheck.repo.root import locate
 from citecheck.repo.snapshot import View
 
@@ -88,12 +87,14 @@ def run(arguments: argparse.Namespace) -> int:
         with progress_line():
             fixed = fix(reopen, options)
     with reopen() as project, progress_line():
+        changed = begin_staged_changes(project.snapshot) if arguments.quiet and view != "work tree" else None
         report = run_check(project, options)
         if arguments.artifacts:
             from citecheck.stage.artifacts import write_artifacts
 
             write_artifacts(project, report, arguments.fixtures, arguments.artifacts)
-        focus = _focus(project, report, arguments)
+        # A hook shows only the warnings in the files that the commit changes, or old ones would drown the new.
+        focus = changed() if changed and any(one.severity == "warning" for one in report.findings) else None
     deliver(after_fixing(report, fixed) if fixed else report, arguments, focus)
     return 0 if report.passed else 1
 
@@ -136,11 +137,3 @@ def _options(arguments: argparse.Namespace) -> Options:
         list_urls=arguments.format != "text" or bool(arguments.artifacts),
         by_target=True,
     )
-
-
-def _focus(project: Project, report: Report, arguments: argparse.Namespace) -> set[str] | None:
-    """The paths that the commit changes. A hook shows only their warnings, or old ones would drown the new."""
-    if not (arguments.quiet and (arguments.staged or arguments.tracked)):
-        return None
-    warned = {finding.path for finding in report.findings if finding.severity == "warning"}
-    return staged_changes(project.snapshot) if warned else None

@@ -6,7 +6,6 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
-from urllib.parse import quote
 
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.dialect import Dialect
@@ -24,6 +23,7 @@ from citecheck.sites.reading import front_matter, page_value, read_config, word,
 from citecheck.sites.redirects import Redirect
 from citecheck.sites.routed.site import Content, Layout, RoutedSite, files_below, first_folder
 from citecheck.sites.unmodelled import Unmodelled
+from citecheck.web.percent import quote
 
 _KEYS = ("categories", "category", "date", "layout", "permalink", "published", "redirect_from", "slug")
 _IS_PAGE = re.compile(r"\A---[ \t]*+\n|\{\{-?[ \t]*+(?:site|page)\.|\{%-?[ \t]*+(?:link|post_url|include) ")

@@ -63,9 +63,10 @@ class AssembledBook(Site):
         found = super().has_anchor(page, fragment)
         if found is not False or not self.owns(page):
             return found
-        headings = self.outline(page).headings
+        # Reading the page a second time is slow, and mdBook spells only a few headings' anchors differently.
         may_differ = not fragment.isascii() or any(
-            "{" in text or "--" in text or anchor != anchor.strip("-") for text, anchor in headings
+            "{" in text or (("--" in text or anchor != anchor.strip("-")) and _letters(anchor) == _letters(fragment))
+            for text, anchor in self.outline(page).headings
         )
         if not (may_differ or fragment.startswith(("footnote-", "fr-"))):
             return False
@@ -74,3 +75,7 @@ class AssembledBook(Site):
             return True
         generated = GENERATED_ANCHORS.get(chapter.facts)
         return may_be_generated(generated, fragment)
+
+
+def _letters(anchor: str) -> str:
+    return "".join(filter(str.isalpha, anchor)).lower()
