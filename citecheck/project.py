@@ -96,7 +96,7 @@ class Project:
             cache,
             stamp,
             parts,
-            lambda asked: imported(f"{_MENTIONS}:answer")(self, asked),
+            lambda asked: imported("citecheck.mentions.present:answer")(self, asked),
             self.journal.stamp,
         )
 

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, islice
 
-from citecheck.code.symbols import surrounding
 from citecheck.core.lazy import regex
 from citecheck.core.lines import Lines, indexed
 from citecheck.core.paths import name_of
@@ -14,6 +13,7 @@ from citecheck.core.text import composed
 from citecheck.formats.table import has_anchors, link_syntax
 
 _CLAIM = r"""``?(?P<code>[^`]{2,160})``?|[*_]?["“](?P<quote>[^"“”`]{6,160})["”][*_]?"""
+_MARKS = '`"“”'
 _LINKING_WORDS = r"(?:(?:is|are|was) )?(?:(?:defined|declared|implemented|lives) )?"
 _KINDS = "branch|call|check|class|constant|error|field|function|guard|helper|loop|macro|message|method|test|type"
 _BEFORE = regex(
@@ -41,7 +41,9 @@ def claims_beside(document: str, before: str, after: str) -> list[str]:
         found.append(_IN_LINK_TEXT.fullmatch(text))
     elif before.endswith("`"):
         before, after = before.rstrip("`"), after.partition("`")[2].lstrip("`")
-    found += [_BEFORE.search(before), _AFTER.match(after)]
+    # These patterns are slow to compile, and many citations have no code span or quotation beside them.
+    found += [_BEFORE.search(before)] if any(mark in before[-80:] for mark in _MARKS) else []
+    found += [_AFTER.match(after)] if any(mark in after[:12] for mark in _MARKS) else []
     if not any(found) and after.lstrip().startswith("|"):
         found.append(_FIRST_CELL.match(before))  # A table of names and where they are.
     claims = (match[match.lastgroup or 0] for match in found if match)
@@ -53,6 +55,8 @@ def misplaced(claims: Sequence[str], path: str, lines: Sequence[str], start: int
 
     With no lines, the claim is a name that the file does not have at all.
     """
+    from citecheck.code.symbols import surrounding
+
     file_name = name_of(path)
     patterns = {claim: _pattern(claim) for claim in claims if claim not in (file_name, file_name.partition(".")[0])}
     # Prose is rewrapped, and strings are continued, so the lines just beside the cited ones count as well.

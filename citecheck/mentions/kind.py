@@ -11,7 +11,7 @@ from citecheck.mentions import forms
 from citecheck.mentions.fitting import fitting_now, last_name, path_of
 from citecheck.mentions.forms import fingerprint, significant, words_of_name, written
 from citecheck.mentions.place import Outcome, checked_at, says_it_is_gone, written_before
-from citecheck.mentions.present import DEFINED, Present
+from citecheck.mentions.present import DEFINED, Present, present_in
 from citecheck.project import Project
 from citecheck.repo.inputs import FILE_NAMES, MENTIONS
 from citecheck.suppress.ignores import exempt_lines
@@ -54,10 +54,6 @@ def prepare(project: Project, documents: Sequence[str]) -> None:
         annals_of(project)
 
 
-def present_in(project: Project) -> Present:
-    return project.once(Present)
-
-
 def has_name(project: Project, name: str) -> bool:
     with project.inputs.replaced_by(MENTIONS + (mention := forms.NAME + name)):
         present_in(project).learn([mention])
@@ -70,11 +66,6 @@ def lacks_passages(project: Project, passages: Sequence[Sequence[str]]) -> list[
     with project.inputs.replaced_by():
         (present := present_in(project)).learn(filter(None, mentions))
     return [MENTIONS + mention if mention and not present.level(mention) else "" for mention in mentions]
-
-
-def answer(project: Project, question: str | None) -> str:
-    """With no question, a stamp that stays the same while all answers do."""
-    return present_in(project).stamp if question is None else present_in(project).answer(question)
 
 
 def _is_tracked(project: Project, document: str) -> bool:

@@ -111,3 +111,12 @@ class Present:
         objects = self._snapshot.objects
         if not (objects and objects.has_gaps):
             self._cache.put(_KEY, encode((self._files, self._found, "\n".join(self._absent), self._birth)))
+
+
+def present_in(project: Project) -> Present:
+    return project.once(Present)
+
+
+def answer(project: Project, question: str | None) -> str:
+    """With no question, a stamp that stays the same while all answers do."""
+    return present_in(project).stamp if question is None else present_in(project).answer(question)

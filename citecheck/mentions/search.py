@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from citecheck.mentions.forms import NAME, checksum, significant
 
 _FEW = 12  # Up to this many, a search for each is quicker than cutting the file into words.
-_BEFORE_THE_WORD = r"(?m)^.(?:.*[./]|--(?:no-)?)?"
+_BEFORE_THE_WORD = r"\n.(?:(?:[^./\n]*+[./])++|--(?:no-)?)?"
 _LEVELLED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _A_WORD_A_LINE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_-" else 10 for byte in range(256))
 _JOINED = _LEVELLED[:10] + b"\n" + _LEVELLED[11:]
@@ -78,7 +78,7 @@ def search_for(wanted: frozenset[str]) -> Search:
 
 def keys_of(names: Sequence[str], drop: bytes = b"_-$") -> list[bytes]:
     """The levelled word that a file must hold to have each name."""
-    words = re.sub(_BEFORE_THE_WORD, "", "\n".join(names)).encode("utf-8", "replace")
+    words = re.sub(_BEFORE_THE_WORD, "\n", "\n".join(["", *names]))[1:].encode("utf-8", "replace")
     return words.translate(_JOINED, drop).split(b"\n") if names else []
 
 

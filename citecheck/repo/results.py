@@ -179,6 +179,9 @@ class Results:
 
     def _keep_what_holds(self, doubted: Sequence[str]) -> None:
         questions = self._questions.rows
+        if git := self._snapshot.git:  # It answers these while the files are looked at.
+            for question in [question for question in doubted if question[0] == ask.GIT]:
+                git.begin(*question[1:].split("\0"))
         files = [question for question in doubted if question[0] == ask.CONTENT and question in questions]
         digests = self._snapshot.untouched_digests([question[1:] for question in files])
         same = {question for question in files if digests.get(question[1:]) == questions[question][0]}
