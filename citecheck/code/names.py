@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from citecheck.code.comments import is_plainly_code, without_comments
@@ -12,8 +12,8 @@ from citecheck.code.excerpts import items_around
 from citecheck.code.flags import declared_flags, may_declare_bare_flags, parts_around
 from citecheck.code.grammars import UNPARSED, Role
 from citecheck.code.keys import configured_names, is_configuration
-from citecheck.code.languages import is_program, is_vendored, language_of
-from citecheck.code.settings import may_be_read, renamed_members, settings_read, styled
+from citecheck.code.languages import UNKNOWN, is_program, is_vendored, language_of
+from citecheck.code.settings import is_read, may_be_read, renamed_members, settings_read, styled
 from citecheck.code.trees import Tree, parse
 from citecheck.core.lazy import regex
 
@@ -49,6 +49,13 @@ def may_have_unspelt(path: str, text: str, name: str) -> bool:
     return name in module_names(path) or _may_be_derived(path, text, name)
 
 
+def may_define_unspelt(path: str, lines: str, name: str) -> bool:
+    """As `may_have_unspelt`, of any text that is made of these lines, in whatever order."""
+    if path.endswith(".rs") and not name.startswith("--"):
+        return "rename_all" in lines
+    return language_of(path) is UNKNOWN or may_have_unspelt(path, lines, name)  # A first line may name its language.
+
+
 def defines(path: str, text: str, name: str) -> bool:
     """Whether the file defines the name, and does not merely use it. `Pump.run` asks for a member of `Pump`."""
     if is_vendored(path):
@@ -65,14 +72,14 @@ def defines(path: str, text: str, name: str) -> bool:
         return bool(places) and name in _flags(path, parts_around(text, places))
     parts, tree = name_parts(name), parse(path, text)
     if tree is None:
-        names = _other_names(path, text)
-        return name in names or (not is_configuration(path) and names.issuperset(parts))
+        has = partial(_is_another_name, path, text)
+        return has(name) or (len(parts) > 1 and not is_configuration(path) and all(map(has, parts)))
     for at in occurrences(text, parts[-1]):
         if any(_is_ours(found) and found.names[-len(parts) :] == parts for found in definitions_named_at(tree, at)):
             return True
         if len(parts) == 1 and is_declared_in_macro(tree, at):
             return True
-    return may_be_read(text, name) and name in _other_names(path, text)
+    return may_be_read(text, name) and _is_another_name(path, text, name)
 
 
 def introduces(path: str, text: str, name: str) -> bool:
@@ -92,7 +99,8 @@ def defined_names(path: str, text: str) -> frozenset[str]:
     """Every name that `defines` holds for, except that members are listed without their owners."""
     if is_vendored(path):
         return frozenset()
-    names = {*module_names(path), *_flags(path, text), *_other_names(path, text)}
+    names = {*module_names(path), *_flags(path, text), *_declared(path, text)}
+    names.update(settings_read(language_of(path, text).name, _reading_code(path, text)))
     if tree := parse(path, text):
         names.update(found.names[-1] for found in all_definitions(tree) if _is_ours(found))
         if tree.language == "rust" or tree.root.has_error:
@@ -180,11 +188,20 @@ def _flags(path: str, text: str) -> set[str]:
     )
 
 
+def _is_another_name(path: str, text: str, name: str) -> bool:
+    """One that is neither a flag nor found by a grammar."""
+    return name in _declared(path, text) or is_read(language_of(path, text).name, _reading_code(path, text), name)
+
+
+def _reading_code(path: str, text: str) -> str:
+    """Empty if the file cannot read a setting, as a file of settings does only through a `$`."""
+    code = without_comments(path, text)
+    return "" if is_configuration(path) and "$" not in code else code
+
+
 @lru_cache(maxsize=8)
-def _other_names(path: str, text: str) -> frozenset[str]:
-    """Those that are neither flags nor found by a grammar."""
-    language, code = language_of(path, text).name, without_comments(path, text)
+def _declared(path: str, text: str) -> frozenset[str]:
+    """The keys of a file of settings, or the declarations in a language that has no grammar here."""
     if is_configuration(path):
-        return frozenset((*configured_names(path, text), *(settings_read(language, code) if "$" in code else ())))
-    declared = () if parse(path, text) else (name for name, _ in declarations(path, text))
-    return frozenset((*settings_read(language, code), *declared))
+        return frozenset(configured_names(path, text))
+    return frozenset(() if parse(path, text) else (name for name, _ in declarations(path, text)))

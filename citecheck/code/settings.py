@@ -1,5 +1,6 @@
 """The environment variables and setting keys that code reads. Reading one is what defines it."""
 
+import re
 from collections.abc import Iterator
 
 from citecheck.core.lazy import regex
@@ -27,6 +28,7 @@ _SHAPES = (
     # What a tool, a metric or a plugin is registered as.
     regex(rf"\b[nN]ame:[ \t]*+{_KEY}"),
 )
+_REACH = 250  # Characters on each side of a key that can show it to be one.
 _GO_CONSTANTS = regex(r"(?m)^const \((?:\r?\n(?!\)).*)*+")
 _ASSIGNED = regex(rf"=[ \t]*{_KEY}")
 _EXPANSION = regex(r"\$[{(]?(?:env:)?([A-Z][A-Z\d_]+)\b")
@@ -38,6 +40,23 @@ _WORD = regex(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+")
 
 def settings_read(language: str, code: str) -> Iterator[str]:
     """`code` has no comments."""
+    yield from _read_in_place(language, code)
+    yield from _declared_in_blocks(language, code)
+
+
+def is_read(language: str, code: str, name: str) -> bool:
+    """Whether `settings_read` has the name, by a look at only the places where it stands."""
+    spans: list[list[int]] = []
+    for place in (found.start() for found in re.finditer(re.escape(name), code)):
+        if not spans or place - _REACH > spans[-1][1]:
+            spans.append([code.rfind("\n", 0, max(place - _REACH, 0)) + 1, 0])
+        if place + _REACH > spans[-1][1]:
+            spans[-1][1] = code.find("\n", place + _REACH) + 1 or len(code)
+    parts = (_read_in_place(language, code[start:end]) for start, end in spans)
+    return any(name in part for part in parts) or name in _declared_in_blocks(language, code)
+
+
+def _read_in_place(language: str, code: str) -> Iterator[str]:
     for read in _READ.finditer(code):
         is_key = read[1] or language in ("ruby", "elixir")  # Elsewhere `[:name]` is a slice.
         if is_key and _SOURCE_OF_SETTINGS.search(code, max(read.start() - 60, 0), read.start()):
@@ -46,6 +65,9 @@ def settings_read(language: str, code: str) -> Iterator[str]:
         yield from shape.findall(code)
     if language in _EXPANDING:
         yield from _EXPANSION.findall(code)
+
+
+def _declared_in_blocks(language: str, code: str) -> Iterator[str]:
     for constants in _GO_CONSTANTS.findall(code) if language == "go" else ():
         yield from _ASSIGNED.findall(constants)
     if language == "rust":

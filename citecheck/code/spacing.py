@@ -1,8 +1,8 @@
 """Tell a change to code from a change to its layout."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
 
 from citecheck.code.languages import Language, language_of
 from citecheck.core.lazy import regex
@@ -16,6 +16,7 @@ _RUST_CHARACTER = r"'(?:[^'\\]|\\.[^']{0,8})'"  # A lone quote starts a lifetime
 _RAW_OPENERS = {"rust": [r'\bb?r#*"'], "cpp": [r'\b(?:u8|[uUL])?R"[^\s()\\"]{0,16}\(']}
 _YAML_BLOCK = regex(r"( *(?:- +)*)(?:\S.*: +)?[|>][-+\d]*\Z")
 _SCRIPT_REGEX = r"(?:(?<=[(,=:\[!&|?])|(?<=\breturn)|^)\s*+/(?![/*])(?:[^/\\\[]|\\.|\[(?:[^\]\\]|\\.)*+\])++/"
+_LINES_HELD = 1 << 15
 _HEREDOC = regex(r"""<<[-~<]?["']?([A-Z][A-Z_]+)\b""")
 
 
@@ -29,16 +30,22 @@ def normalized(path: str, lines: Sequence[str]) -> list[str]:
     language = language_of(path, lines[0] if lines else "")
     if language.layout == "exact":
         return list(lines)
-    result, closer, block = [], "", ""
+    result, closer, block, level = [], "", "", _leveller(language)
     for line in lines:
         if block and (line.startswith(block) or not line.strip()):
             result.append(line)
             continue
-        text, closer = _line(language, line, closer)
+        text, closer = level(line, closer)
         result.append(text)
         opening = _YAML_BLOCK.match(text) if language.name == "yaml" else None
         block = " " * (len(opening[1]) + (": " in text)) if opening else ""  # What its text is indented by, at least.
     return list(lines) if closer.strip("#") in language.long_quotes else result
+
+
+@cache
+def _leveller(language: Language) -> Callable[[str, str], tuple[str, str]]:
+    """The versions of a file that are compared have most of their lines in common."""
+    return lru_cache(_LINES_HELD)(partial(_line, language))
 
 
 def _line(language: Language, line: str, closer: str) -> tuple[str, str]:

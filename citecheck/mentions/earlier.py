@@ -5,13 +5,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from citecheck.code.languages import is_source, is_vendored
+from citecheck.code.names import may_define_unspelt, name_parts
 from citecheck.core.errors import UnreadableError
 from citecheck.core.paths import folder_of, joined
 from citecheck.core.progress import advance
 from citecheck.core.text import decode
 from citecheck.documents.workers import on_every_core
 from citecheck.mentions.present import LARGEST_SOURCE
-from citecheck.mentions.search import Search, is_home
+from citecheck.mentions.search import Search, is_home, may_spell
+from citecheck.mentions.versions import distinct_lines
 from citecheck.project import Project
 from citecheck.repo.cache import encode, key_of
 from citecheck.repo.history import History
@@ -41,7 +43,7 @@ def homes_then(
         def look(job: int) -> list[Question]:
             advance("searching the history of file", job, len(paths))
             asked: dict[str, list[Question]] = {}
-            for mention in _suspects(history, versions[paths[job]], search):
+            for mention in _suspects(history, paths[job], versions[paths[job]], search):
                 for commit in commits_of[mention]:
                     asked.setdefault(history.blob_at(commit, paths[job]), []).append((commit, mention))
             asked.pop("", None)
@@ -55,13 +57,14 @@ def homes_then(
     return found
 
 
-def _suspects(history: History, blobs: Sequence[str], search: Search) -> set[str]:
+def _suspects(history: History, path: str, blobs: Sequence[str], search: Search) -> set[str]:
     """The mentions that some version of one file may have. Each line is searched once, for all versions."""
-    paragraphs: set[bytes] = set()
-    for data in history.blobs(blobs):
-        if len(data) <= LARGEST_SOURCE and b"\0" not in data[:4096]:
-            paragraphs.update(data.split(b"\n\n"))
-    return search.candidates(b"\n".join(set(b"\n".join(paragraphs).split(b"\n"))))
+    texts = (data for data in history.blobs(blobs) if len(data) <= LARGEST_SOURCE and b"\0" not in data[:4096])
+    lines = distinct_lines(texts) if len(blobs) > 1 else b"".join(texts)
+    names = search.names_among(vocabulary := search.vocabulary(lines))
+    unspelt = {one for one in names if not all(may_spell(vocabulary, part) for part in name_parts(one[1:]))}
+    text = lines.decode("utf-8", "replace") if unspelt else ""
+    return search.snippets_in(lines) | names - {one for one in unspelt if not may_define_unspelt(path, text, one[1:])}
 
 
 def _changed_since(history: History, commits: Collection[str], with_source: set[str]) -> Mapping[str, list[str]]:

@@ -1,6 +1,7 @@
 """Find the commit that introduced a text to a document. It stays the same mention while the document has that text."""
 
 import re
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from citecheck.core.errors import NotFetchedError, UnreadableError
 from citecheck.core.paths import extension, name_of
 from citecheck.core.text import decode
+from citecheck.documents.workers import on_every_core
 from citecheck.formats.table import same_format
 from citecheck.local.past import UNCOMMITTED
 from citecheck.mentions.annals import Annals
@@ -20,6 +22,8 @@ from citecheck.repo.history import History
 from citecheck.repo.log import Change, Commit
 
 _MOST_DONORS = 30  # Documents that one change may have taken a paragraph from.
+_TEXTS_HELD = 256
+_WORTH_SHARING = 50  # Documents.
 _ON_DISK = "on the disk"  # In place of a blob id.
 _WORD = re.compile(r"\w+")
 _WORDS_AROUND = 60  # Characters on each side that must have come along with a text that was moved.
@@ -36,7 +40,7 @@ class Introductions:
 
     def __init__(self, project: Project, history: History, annals: Annals) -> None:
         self._project, self._history, self._annals = project, history, annals
-        self._text = lru_cache(64)(self._read)
+        self._text = lru_cache(_TEXTS_HELD)(self._read)
 
     def of(self, document: str, texts: Collection[str]) -> dict[str, str]:
         """The commit for each text, or UNCOMMITTED. Raises `NotFetchedError`."""
@@ -53,6 +57,25 @@ class Introductions:
                 for donor, moved in self._donors(document, now, new, self._uncommitted(tip), is_new=not blob):
                     found |= self._trace(donor, moved)
         return found
+
+    def prepare(self, wanted: Mapping[str, Collection[str]]) -> None:
+        """Given the texts of many documents that are new to us, share the cores, so that `of` finds them known."""
+        history = self._history
+        new = [document for document in wanted if document not in self._annals.documents]
+        if len(new) < _WORTH_SHARING or len(history.tips) > 1 or not history.is_whole or history.git.is_partial():
+            return
+        versions = [_Version(document, history.blob_at(history.tips[0], document)) for document in new]
+
+        def trace(job: int) -> dict[str, str]:
+            with suppress(NotFetchedError):
+                return self._trace(versions[job], _held(wanted[new[job]], self._text(versions[job].blob)))
+            return {}
+
+        deque(history.commits(), maxlen=0)  # Two processes cannot read one log.
+        traced = on_every_core(trace, len(new), self._project.snapshot.close, _WORTH_SHARING)
+        for version, origins in zip(versions, traced, strict=True):
+            if origins:
+                self._remember(version.path, version.blob, origins)
 
     def are_committed(self, document: str, texts: set[str]) -> bool:
         """If so, their origins rest on the document's commits alone, whatever else has been edited since."""
@@ -151,8 +174,15 @@ def _label(text: str) -> str:
 
 
 def _held(texts: Collection[str], document: str) -> set[str]:
-    levelled = "\n".join(significant(document.split("\n"))) if any("\n" in text for text in texts) else ""
-    return {text for text in texts if (text in levelled if "\n" in text else _find(text, document) >= 0)}
+    snippets = [text for text in texts if "\n" in text and _longest_line(text) in document]
+    levelled = "\n".join(significant(document.split("\n"))) if snippets else ""
+    words = {text for text in texts if "\n" not in text and _find(text, document) >= 0}
+    return words.union(text for text in snippets if text in levelled)
+
+
+@lru_cache(maxsize=1024)
+def _longest_line(text: str) -> str:
+    return max(text.split("\n"), key=len)
 
 
 def _find(text: str, document: str, start: int = 0) -> int:

@@ -41,7 +41,8 @@ class StaleNames:
     def successors_of(self, lost: Sequence[tuple[str, str, str]]) -> set[str]:
         """Each is a word, its file and its mention's commit. Many at once can share the cores, and one later search."""
         project, history = self._project, self._past.history
-        new = [one for one in lost if not project.cache.get(self._key(*one))]
+        # Those of one file go together, since they need the same versions of it.
+        new = sorted((one for one in lost if not project.cache.get(self._key(*one))), key=lambda one: one[1:])
         if len(new) < _WORTH_SHARING or not history.is_whole or history.git.is_partial():
             return set()
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -120,7 +121,7 @@ def _swaps_of_word(past: Past, name: str, before: str, after: str, paths: list[s
     telling: set[str] = set()
     for path, old in islice(olds.items(), 20):
         for new_path in [path] if past.version(after, path) else added[:20]:
-            for word, is_telling in _replacements(old, _lines(past, after, new_path), whole, letter):
+            for word, is_telling in _replacements(old, _lines(past, after, new_path), name, whole, letter):
                 counts[word] += 1
                 if is_telling or counts[word] > 1 or _stems(word) & _stems(name):
                     telling.add(word)
@@ -133,10 +134,10 @@ def _stems(name: str) -> set[str]:
     return {word[:4].lower() for word in re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", name)} - _COMMON_WORDS
 
 
-def _replacements(old: Lines, new: Lines, whole: re.Pattern[str], letter: str) -> Iterator[tuple[str, bool]]:
+def _replacements(old: Lines, new: Lines, name: str, whole: re.Pattern[str], letter: str) -> Iterator[tuple[str, bool]]:
     """Each with whether its place, the rest of its line or its body show it to be the same thing."""
-    links = LineMap(old, new)
-    for index, line in islice(((at, line) for at, line in enumerate(old) if whole.search(line)), 20):
+    for index, line in islice(((at, line) for at, line in enumerate(old) if name in line and whole.search(line)), 20):
+        links = _line_map(old.text, new.text)
         above = links.nearest(index, -1)
         start = 0 if above is None else links.forward[above] + 1
         nearby = range(start, min(start + _NEARBY, len(new)))
@@ -151,7 +152,6 @@ def _replacements(old: Lines, new: Lines, whole: re.Pattern[str], letter: str) -
         found = [(match[1], says_much or match[0] == in_its_place) for match in map(exact.match, fresh) if match]
         has_its_body = any(links.forward[i] != UNLINKED for i in _body(old, index))
         if len(found) > 1 and (match := exact.match(in_its_place)) and _are_as_many(old, new, links, exact):
-            name = whole.findall(line)[0]
             likest = get_close_matches(name, [word for word, _ in found], 1)
             found = [(match[1], True)] if has_its_body or likest == [match[1]] else found
         if not found and in_its_place in fresh:
@@ -163,6 +163,12 @@ def _replacements(old: Lines, new: Lines, whole: re.Pattern[str], letter: str) -
             found = [(word, True) for word, _ in found]
         # On a line with nothing else, as in a list of names, only the very next one can be its successor.
         yield from found if _WORD.search(first + "".join(rest)) else [one for one in found[:1] if one[0] in fresh[0]]
+
+
+@lru_cache(maxsize=32)
+def _line_map(old: str, new: str) -> LineMap:
+    """One change often removes many names."""
+    return LineMap(old.split("\n"), new.split("\n") if new else [])
 
 
 def _are_as_many(old: Lines, new: Lines, links: LineMap, shape: re.Pattern[str]) -> bool:

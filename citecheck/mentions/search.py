@@ -43,7 +43,7 @@ class Search:
         """Each word of the text once, with its hyphens, on a line of its own. It may be empty if no name is there."""
         if len(self._words) <= _FEW:
             levelled = data.translate(_LEVELLED, b"_") if self._words else b""
-            if not any(word in levelled for word in self._words):
+            if not any(one in levelled and b" %s " % one in b" %s " % levelled for one in self._keys_and_phrases):
                 return b""
         return b"\n".join(set(data.translate(_A_WORD_A_LINE).split()))
 
@@ -62,6 +62,10 @@ class Search:
             return set()
         lines = self._lines.intersection(map(bytes.strip, data.split(b"\n")))
         return {snippet for line in lines for snippet in self._by_line[line]}
+
+    @cached_property
+    def _keys_and_phrases(self) -> set[bytes]:
+        return {*self._keys, *(phrase for pairs in self._phrases.values() for phrase, _ in pairs)}
 
     @cached_property
     def _by_word(self) -> dict[bytes, list[str]]:

@@ -64,7 +64,9 @@ class _Inquiry:
             return
         from citecheck.mentions.earlier import homes_then
 
-        origins = {page.path: self._origins(page, mentions) for page, mentions in suspects}
+        texts = {page.path: {one: self._texts(page, one) for one in mentions} for page, mentions in suspects}
+        self._introductions.prepare({path: set().union(*each.values()) for path, each in texts.items()})
+        origins = {page.path: self._origins(page, texts[page.path]) for page, _ in suspects}
         questions = {
             (commit, key) for each in origins.values() for one, commit in each.items() for key in self._lost(one)
         }
@@ -134,10 +136,9 @@ class _Inquiry:
             return [mention] if mention[0] == forms.SNIPPET else []
         return [key for word in words_of_name(mention[1:]) if not self._present.level(key := forms.NAME + word)]
 
-    def _origins(self, page: Page, mentions: Sequence[str]) -> dict[str, str]:
+    def _origins(self, page: Page, texts: Mapping[str, Sequence[str]]) -> dict[str, str]:
         """Of those that have been committed."""
         project = self._project
-        texts = {mention: self._texts(page, mention) for mention in mentions}
         wanted = {text for each in texts.values() for text in each}
         try:
             if not self._introductions.are_committed(page.path, wanted):
