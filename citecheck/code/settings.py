@@ -1,7 +1,7 @@
 """The environment variables and setting keys that code reads. Reading one is what defines it."""
 
-import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from citecheck.core.lazy import regex
 
@@ -47,13 +47,26 @@ def settings_read(language: str, code: str) -> Iterator[str]:
 def is_read(language: str, code: str, name: str) -> bool:
     """Whether `settings_read` has the name, by a look at only the places where it stands."""
     spans: list[list[int]] = []
-    for place in (found.start() for found in re.finditer(re.escape(name), code)):
+    for place in _marked_places(code, name):
         if not spans or place - _REACH > spans[-1][1]:
             spans.append([code.rfind("\n", 0, max(place - _REACH, 0)) + 1, 0])
         if place + _REACH > spans[-1][1]:
             spans[-1][1] = code.find("\n", place + _REACH) + 1 or len(code)
-    parts = (_read_in_place(language, code[start:end]) for start, end in spans)
+    parts = (_all_read(language, code[start:end]) for start, end in spans)
     return any(name in part for part in parts) or name in _declared_in_blocks(language, code)
+
+
+def _marked_places(code: str, name: str) -> Iterator[int]:
+    """Where it follows a quote or a sigil, as whatever is read does."""
+    at = 0
+    while (at := code.find(name, at + 1)) > 0:
+        if code[at - 1] in "\"'`:" or (code[at - 1] in ".${(" and (name.isupper() or code[at - 1] == "{")):
+            yield at
+
+
+@lru_cache(maxsize=64)  # The versions of a file have most of these parts in common.
+def _all_read(language: str, code: str) -> frozenset[str]:
+    return frozenset(_read_in_place(language, code))
 
 
 def _read_in_place(language: str, code: str) -> Iterator[str]:
