@@ -13,6 +13,7 @@ from citecheck.code.languages import is_program, is_source
 from citecheck.core.errors import UnreadableError
 from citecheck.core.paths import folder_of
 from citecheck.core.text import decode
+from citecheck.documents.workers import on_every_core
 from citecheck.mentions.fitting import fitting, last_name
 from citecheck.mentions.forms import SNIPPET
 from citecheck.mentions.search import Search, is_home, keys_of, probe_of, words_in
@@ -26,11 +27,13 @@ from citecheck.repo.snapshot import Frame
 _KEY = key_of("annals")
 _MOST_BLOBS = 400
 _FOUND = -1
+_WORTH_SHARING = 100  # Mentions. A search for a few is over before a process has started.
 
 
 class Annals:
     def __init__(self, project: Project, history: History) -> None:
         self._history, self._cache = history, project.side_cache("history")
+        self._before_forking = project.snapshot.close
         stored = json.loads(self._cache.get(_KEY) or '[[], "", [], [], [], {}, {}]')
         tips, line, paths, sources, words, searched, documents = stored
         self.line: str = line  # It stays the same for as long as history only grows.
@@ -78,12 +81,7 @@ class Annals:
         never = {one for one in mentions if self._searched.get(one) != _FOUND}
         unsure = {one for one in never if self._searched.get(one, 0) < len(self._sources)}
         if unsure:
-            search, start = Search(unsure), min(self._searched.get(one, 0) for one in unsure)
-            for path, blob in self._sources[start:]:
-                with suppress(UnreadableError):
-                    text = decode(self._history.blob(blob))
-                    candidates = search.candidates(text.encode("utf-8", "replace")) & never
-                    never -= {one for one in candidates if is_home(path, text, one)}
+            never -= self._with_a_home(unsure, self._sources[min(self._searched.get(one, 0) for one in unsure) :])
             self._searched |= {one: len(self._sources) if one in never else _FOUND for one in unsure}
             self.has_news = True
         return never
@@ -99,6 +97,22 @@ class Annals:
             if folder_of(path) not in folders and is_source(path):
                 folders.add(folder_of(path))
         return _folders_of(f"{folder}/" for folder in folders)
+
+    def _with_a_home(self, mentions: set[str], sources: Sequence[Sequence[str]]) -> set[str]:
+        search, left = Search(mentions), set(mentions)
+
+        def look(job: int) -> list[str]:
+            path, blob = sources[job]
+            with suppress(UnreadableError):
+                text = decode(self._history.blob(blob))
+                candidates = search.candidates(text.encode("utf-8", "replace")) & left
+                left.difference_update(found := [one for one in candidates if is_home(path, text, one)])
+                return found
+            return []
+
+        if len(mentions) <= _WORTH_SHARING:
+            return set().union(*map(look, range(len(sources))))
+        return set().union(*on_every_core(look, len(sources), self._before_forking, fewest=2))
 
     def _has_all(self, words: Iterable[bytes]) -> bool:
         return all(word.decode("latin-1") in self._words for word in words)

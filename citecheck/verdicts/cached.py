@@ -17,6 +17,8 @@ from citecheck.web.status import decide_statuses
 if TYPE_CHECKING:
     from citecheck.documents.load import Loaded
 
+_UNRECORDED = UrlStatus(None)
+
 
 class Verdicts:
     def __init__(self, context: Context, results: Results, paths: Sequence[str]) -> None:
@@ -48,7 +50,9 @@ class Verdicts:
         return found | {url: settled.status for url, settled in self._settled.items() if url in found}
 
     def status_of(self, url: str) -> UrlStatus:
-        return self._settled.get(url) or UrlStatus((self._records.get(url) or {}).get("status"))
+        if url in self._settled:
+            return self._settled[url]
+        return UrlStatus(record.get("status")) if (record := self._records.get(url)) else _UNRECORDED
 
     def of(self, path: str) -> list[Checked]:
         """One for each of the document's references."""

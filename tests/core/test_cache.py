@@ -12,6 +12,7 @@ from citecheck.core import progress
 from citecheck.documents import workers
 from citecheck.project import open_project
 from citecheck.repo import cache, digests
+from citecheck.repo.listing import begin_staged_changes
 from citecheck.verdicts import judging
 
 
@@ -201,3 +202,43 @@ def test_runs_add_to_one_file_and_get_over_a_damaged_end(tmp_path):
     path.write_bytes(path.read_bytes()[:-2])
     assert run("c") == run("c") == ("new c", ["1", "2"])
     assert cache.Cache(str(tmp_path), "same").get(cache.key_of("c")) == '"new c"'
+
+
+def test_texts_are_decoded_together_and_a_damaged_one_is_absent(tmp_path):
+    first = cache.Cache(str(tmp_path), "same")
+    first.put("a", '["one"]'), first.put("b", '["two"]'), first.save()
+    (path,) = tmp_path.iterdir()
+    path.write_bytes(path.read_bytes().replace(b"two", b"tw]"))
+    second = cache.Cache(str(tmp_path), "same")
+    second.put("c", "3")
+    assert second.decoded(["a", "b", "c", "", "unknown"]) == [["one"], None, 3, None, None]
+
+
+def test_a_result_that_a_run_did_not_read_outlasts_newer_entries(tmp_path):
+    for run in range(30):
+        store = cache.Cache(str(tmp_path), "same", least_bytes=5000)
+        store.put(str(run), cache.encode("x" * 1000))
+        store.save(lambda: ["0"])
+    last = cache.Cache(str(tmp_path), "same")
+    assert [bool(last.get(key)) for key in ("0", "1", "29")] == [True, False, True]
+
+
+def test_history_that_is_read_beside_many_documents_gives_the_same_findings(repo):
+    names = [f"heat_zone_{number}" for number in range(150)]
+    pages = {f"{n}.md": " ".join(f"`{name}`" for name in names[5 * n : 5 * n + 5]) + " `never_ours`" for n in range(30)}
+    code = "".join(f"def {name}():\n    pass\n" for name in names)
+    repo.commit({"kiln.py": code, "glaze.py": "x = 1\n", **pages})
+    repo.commit({"kiln.py": "y = 2\n"})
+    together = repo.spawn("--no-gate", "--format", "json").json["findings"]
+    assert sorted(finding["target"] for finding in together) == sorted(names)
+    assert [one for one in together if one["path"] == "7.md"] == repo.report("--no-gate", "--no-cache", "7.md")[
+        "findings"
+    ]
+
+
+def test_a_git_command_that_was_begun_and_never_needed_is_ended(repo):
+    repo.commit({"a.md": "Words.\n"})
+    with open_project(view="staged") as project:
+        begin_staged_changes(project.snapshot)
+        (process,) = project.snapshot.git.running.values()
+    assert (process.returncode is not None, process.stdout.closed) == (True, True)

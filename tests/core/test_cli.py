@@ -187,7 +187,7 @@ def test_a_passing_cached_run_imports_nothing_heavy(repo):
     result = repo.call(sys.executable, "-X", "importtime", "-m", "citecheck", "--tracked", "-q", "--color", "always")
     imported = {line.split()[-1].partition(".")[0] for line in result.err.splitlines()}
     assert (result.status, "json" in imported) == (0, True)
-    assert not imported & {"httpx", "pydantic", "rich", "yaml", "pathspec", "rapidfuzz", "socket"}
+    assert not imported & {"httpx", "pydantic", "rich", "yaml", "pathspec", "rapidfuzz", "socket", "ipaddress"}
 
 
 @pytest.mark.parametrize("name", command_names())

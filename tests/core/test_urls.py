@@ -2,13 +2,14 @@
 
 import hashlib
 import socket
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citecheck import compute_cid, normalize_url
+from citecheck.web import percent
 from citecheck.web.inspect import inspect_url
 from citecheck.web.redact import is_secret_key, redact_text, redact_url
 
@@ -185,3 +186,9 @@ def test_the_short_cut_for_plain_urls_agrees_with_the_parser(start, rest):
     assert short.flaw == long.flaw
     assert short.flaw == "malformed" or short.normalized.lower() == long.normalized.lower()
     assert short.flaw or short.normalized == long.normalized
+
+
+@pytest.mark.parametrize("text", ["", "plain9", "a b/c", "caf%C3%A9", "100%", "é", "²", "a+b~"])
+def test_the_shortcuts_of_percent_encoding_change_nothing(text):
+    assert (percent.quote(text), percent.quote(text, safe="+")) == (quote(text), quote(text, safe="+"))
+    assert percent.unquote(text) == unquote(text)

@@ -81,3 +81,9 @@ def test_a_book_whose_source_is_assembled(folder):
     folder.write({"book.toml": '[build]\nextra-watch-dirs = ["text"]\n', "text/b.md": "## Title { #short }\n"})
     expected = {"b.md#short": "ok", "b.html#short": "ok", "b.md#gone": "missing-anchor", "c.html": "missing-file"}
     expect(folder, "text/a.md", expected)
+
+
+def test_an_assembled_book_has_the_anchors_that_only_mdbook_makes(folder):
+    folder.write({"book.toml": '[build]\nextra-watch-dirs = ["text"]\n', "text/b.md": "## Wet -- or dry\n"})
+    expected = {"b.md#wet----or-dry": "ok", "b.md#wet--or-dry": "ok", "b.md#wet-or-dry": "missing-anchor"}
+    expect(folder, "text/a.md", expected | {"b.md#damp--or-dry": "missing-anchor"})
