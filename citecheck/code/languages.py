@@ -92,8 +92,8 @@ _TEMPLATES = frozenset("default dist example in j2 jinja sample template tmpl tp
 _NOT_PROGRAMS = frozenset(("", *"css env gomod ini json list scss toml xml yaml".split()))
 _NOT_SOURCE = frozenset(
     # Documents.
-    "adoc asciidoc bib cff htm html ipynb markdown md mdc mdown mdx mkd org pod qmd rdoc rmd rst rtf tex text textile "
-    "creole mediawiki trac txt typ wiki xhtml 1 3 5 7 8 "
+    "adoc asciidoc bib cff htm html ipynb markdown md mdc mdown mdwn mdx mkd mkdn org pod "
+    "qmd rdoc rmd rst rtf tex text textile creole mediawiki trac txt typ wiki xhtml 1 3 5 7 8 "
     # Data, and what tools write.
     "ambr csv diff golden har jsonl lock lockb log map ndjson orig out patch pem po pot rej snap sum tsv "
     # Binary files and pictures.

@@ -102,7 +102,7 @@ def _tree(code: str, offset: int) -> Iterator[tuple[str, int]]:
             rows.append((entry.end("margin"), entry["name"], offset + entry.start("name")))
         offset += len(line) + 1
     is_indented = 4 * len(rows) >= 3 * len(significant(lines)) and any(name.endswith("/") for _, name, _ in rows)
-    if not (_BRANCH.search(code) or is_indented):
+    if not (_BRANCH.search(code) or is_indented) or code.lstrip().startswith(("~/", "$HOME/")):
         return
     above: list[tuple[int, str]] = []
     for depth, name, start in rows:

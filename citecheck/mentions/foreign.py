@@ -23,22 +23,42 @@ def is_anothers_variable(name: str) -> bool:
     return bool(_ANOTHERS_VARIABLE.match(name))
 
 
-def dependencies_added(past: Past, commit: str, near: str) -> list[str]:
-    """Those that the commit added to the manifests above a file. Whatever left the file then may have gone to one."""
+def new_dependencies(past: Past, commit: str, near: str) -> tuple[list[str], bool]:
+    """Those that the commit added to the manifests above a file. Whatever left the file then may have gone to one.
+
+    And whether the file shows as much, by starting to use a dependency that the commit added or upgraded.
+    """
     history = past.history
     if commit == UNCOMMITTED:
         parents = history.tips
     else:
         parents = [line.split()[1].decode() for line in history.header(commit) if line.startswith(b"parent ")]
-    names: set[str] = set()
+    added: set[str] = set()
+    changed: set[str] = set()
     for path in _manifests_above(near) if parents else ():
         if (old := past.text(parents[0], path)) and old != (new := past.text(commit, path)):
-            names.update(found["name"] for found in _DEPENDENCY.finditer(new) if found["name"] not in old)
-    return sorted(re.sub(r"/v\d+\Z", "", name).rpartition("/")[2] for name in names)
+            rows = [found for found in _DEPENDENCY.finditer(new) if _line_of(found) not in old]
+            added.update(found["name"] for found in rows if found["name"] not in old)
+            changed.update(found["name"] for found in rows)
+    is_used = any(
+        _imports(past.text(commit, near), name) and not _imports(past.text(parents[0], near), name) for name in changed
+    )
+    return sorted(re.sub(r"/v\d+\Z", "", name).rpartition("/")[2] for name in added), is_used
 
 
 def names_any(text: str, dependencies: list[str]) -> bool:
     return any(re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in dependencies if len(name) > 3)
+
+
+def _line_of(found: re.Match[str]) -> str:
+    """With its version, and less the comma that another entry may have brought."""
+    return found.string[found.start() : found.start() + 300].partition("\n")[0].rstrip(", \r")
+
+
+def _imports(source: str, dependency: str) -> bool:
+    name = "[-_]".join(map(re.escape, re.split("[-_]", dependency)))
+    opening = r"""(?:\b(?:from|import|use|require) +|\brequire\()["']?|^\t?(?:import )?(?:\w+ )?"(?=\w+\.)"""
+    return bool(re.search(rf"(?m)(?:{opening}){name}(?![\w-])", source))
 
 
 def _manifests_above(path: str) -> Iterator[str]:

@@ -10,8 +10,9 @@ from citecheck.local.past import Past
 from citecheck.mentions import forms
 from citecheck.mentions.fitting import fitting_now, last_name, path_of
 from citecheck.mentions.forms import fingerprint, significant, words_of_name, written
-from citecheck.mentions.place import Outcome, checked_at, says_it_is_gone, written_before
+from citecheck.mentions.place import Outcome, checked_at, written_before
 from citecheck.mentions.present import DEFINED, Present, present_in
+from citecheck.mentions.sentences import says_it_is_gone
 from citecheck.project import Project
 from citecheck.repo.inputs import FILE_NAMES, MENTIONS
 from citecheck.suppress.ignores import exempt_lines

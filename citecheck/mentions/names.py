@@ -5,14 +5,14 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 
-from citecheck.code.names import has_outside_comments, introduces
+from citecheck.code.names import defines, has_outside_comments, introduces
 from citecheck.code.targets import may_match, runner, targets
 from citecheck.core.paths import name_of
 from citecheck.documents.workers import on_every_core
 from citecheck.local.past import UNCOMMITTED, Past
 from citecheck.local.provenance import commit_label
 from citecheck.mentions.annals import Annals
-from citecheck.mentions.foreign import dependencies_added, names_any
+from citecheck.mentions.foreign import names_any, new_dependencies
 from citecheck.mentions.forms import written
 from citecheck.mentions.place import Outcome, meant_by
 from citecheck.mentions.removal import Removal, Test, find_removal
@@ -57,14 +57,19 @@ class StaleNames:
         return {name for removal in removals for name in removal.successors}
 
     def went_to_a_dependency(self, outcome: Outcome, document: str) -> bool:
-        """Whether the change that removed the name also added a dependency, of which the document speaks."""
+        """Whether the change that removed the name brought in a dependency, which its file or the document names."""
         project, commit = self._project, outcome.removed_in
         if commit is None or outcome.is_certain:
             return False
         with project.inputs.replaced_by():
-            find = partial(dependencies_added, self._past, commit, outcome.file)
-            added = project.cache.memo(("dependencies", commit, outcome.file), find) if commit else find()
-        return names_any(project.text(document), added)
+            find = partial(new_dependencies, self._past, commit, outcome.file)
+            added, is_used = project.cache.memo(("dependencies", commit, outcome.file), find) if commit else find()
+        return is_used or names_any(project.text(document), added)
+
+    def was_defined(self, word: str, path: str, commit: str) -> bool:
+        """And was not merely a string there."""
+        key = ("defined", word, path, self._past.version(commit, path))
+        return bool(self._project.cache.memo(key, lambda: defines(path, self._past.text(commit, path), word)))
 
     def _of_word(self, text: str, word: str, home: str, origin: str) -> Outcome:
         removal = latest = self._removal(word, home, origin, has_outside_comments, introduces)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from citecheck.core.checked import Checked
@@ -13,21 +12,6 @@ from citecheck.core.model import Edit, Finding, Fix, finding_at
 from citecheck.core.paths import folder_of, name_of
 from citecheck.formats.surroundings import Surroundings
 
-# Such a sentence is as true as ever.
-_SAYS_IT_IS_GONE = regex(
-    r"(?i)\b(?:no longer|removed|deleted|dropped|retired|deprecated|obsolete|renamed|replace[sd]|supersede[sd]|"
-    r"formerly|previously|used to (?:be|live|have)|moved (?:from|out)|(?:the|an?) (?:old|former|legacy|previous))\b"
-    r"|(?<!~)~~(?!~)|, not \0|\bmoved (?:in)?to an? (?:third.party|separate|external)\b"
-)
-# The mention, which is the NUL, does the removing or is the replacement.
-_SAYS_IT_OF_ANOTHER = regex(
-    r"(?i)\b(?:(?:removed|deleted|dropped|replaced|superseded)\s(?:by|with)|renamed\s(?:to|by))\s(?=\0)"
-    r"|(?<=\0)\s(?:replaces|supersedes)\b"
-)
-_OF_THE_OLD = regex(r"(?i)[\s*_]*+(?:before|deprecated|former|legacy|old|previous|removed|was)\b")
-_TABLE_RULE = regex(r"[\s|:]*+--[-\s|:]*+")
-_LARGEST_TABLE = 20_000  # Characters.
-_SENTENCE_END = regex(r"[.!?;]\s|\n\s*(?:\n|[-*+|#]|\d+\.)")
 _LINK_BEFORE = regex(r"\[[`*]*+(?:\./)?([\w@.+/-]++)[`*]*+\]\(https://[^\s)]*\Z")
 FOR_CONTRIBUTORS = regex(
     r"(?i)(?:^|/)(?:\.\w+/|agents|claude|gemini|contribut|develop|hacking|maintain|releas|architect)"
@@ -37,10 +21,10 @@ IN_A_MANUAL = regex(r"(?i)(?:^|/)(?:docs?|documentation|guides?|manual|(?:web)?s
 _SETS_ANOTHERS = regex(r"(?:^|/)(?:\.?env(?:\.(?:example|sample|template|dist))\Z|\.\w[^/]*/.*\.json[c5]?\Z)")
 _CI = regex(r"\.(?:github/workflows/|circleci/|gitlab-ci|travis)")
 _WORD = regex(r"\w+")
-_CODE_SPAN = regex(r"`[^`]*`")
 _INCIDENTAL = regex(
     r"(?i)(?:^|/)(?:_*(?:tests?|fixtures?|mocks?|snapshots?)_*|test[-_]?data|e2e|playgrounds?|examples?|samples?|"
-    r"templates?(?:-[^/]*)?|_?vendor|extern(?:al)?|xlib|third[-_]party|node_modules)/"
+    r"templates?(?:-[^/]*)?|_?vendor|extern(?:al)?|xlib|third[-_]party|node_modules|"
+    r"[^/]*\d{4}-\d\d-\d\d[^/]*)/"
     r"|(?:^|/)test_(?=[^/]*\Z)|[._-](?:test|spec)\.\w+\Z"
 )
 
@@ -99,30 +83,12 @@ def with_fixes(finding: Finding, fixes: Sequence[Fix], is_certain: bool) -> Find
     return finding._replace(candidates=tuple(fixes))
 
 
-def says_it_is_gone(text: str, start: int, end: int) -> bool:
-    before, after = (
-        _SENTENCE_END.split(text[max(start - 200, 0) : start])[-1],
-        _SENTENCE_END.split(text[end : end + 200])[0],
-    )
-    sentence = _CODE_SPAN.sub("", f"{before.rstrip('`*')}\0{after.lstrip('`*()')}")
-    return bool(_SAYS_IT_IS_GONE.search(_SAYS_IT_OF_ANOTHER.sub("", sentence))) or _is_in_a_column_of_the_old(
-        text, start
-    )
-
-
-def _is_in_a_column_of_the_old(text: str, start: int) -> bool:
-    """As in a table of old names and their replacements."""
-    line = text.rfind("\n", 0, start) + 1
-    if not (column := text.count("|", line, start)):
-        return False
-    table = text[max(line - _LARGEST_TABLE, 0) : line].replace("\r", "").rpartition("\n\n")[2].split("\n")
-    headers = [row for row, below in pairwise(table) if _TABLE_RULE.fullmatch(below)]
-    cells = headers[-1].split("|") if headers else []
-    return column < len(cells) and bool(_OF_THE_OLD.match(cells[column]))
+def is_incidental(path: str) -> bool:
+    return bool(_INCIDENTAL.search(path))
 
 
 def meant_by(document: str, files: Iterable[str], written: str = "") -> list[str]:
-    """Less tests, examples and templates. They imitate users' projects, which is what a manual speaks of too."""
+    """Less tests, examples, templates and dated output. They are like the files of users, of which a manual speaks."""
 
     def is_meant(path: str) -> bool:
         part = _INCIDENTAL.search(path)

@@ -14,6 +14,7 @@ from citecheck.core.lines import Lines, indentation
 from citecheck.core.paths import extension, name_of
 from citecheck.local.linemap import UNLINKED, LineMap
 from citecheck.local.past import UNCOMMITTED, Past
+from citecheck.mentions.place import is_incidental
 from citecheck.repo.log import Commit
 
 Test = Callable[[str, str, str], bool]  # Of a path, its text and a name.
@@ -45,7 +46,9 @@ def find_removal(past: Past, name: str, path: str, origin: str, has: Test, defin
         commit = _losing_commit(past, name, path, since, has)
         before, after = (commit.parents[0], commit.id) if commit else (history.tips[0], UNCOMMITTED)
         changed = _nearest_first(path, commit.changes if commit else dict.fromkeys(history.modified(history.tips[0])))
-        heirs = (other for other in changed if other != path and _holds(past, after, other, name, defines))
+        # A test that still has the name did not take it over.
+        others = (one for one in changed if one != path and (is_incidental(path) or not is_incidental(one)))
+        heirs = (other for other in others if _holds(past, after, other, name, defines))
         if not (commit and (heir := next(heirs, None))):
             break
         path, since = heir, after

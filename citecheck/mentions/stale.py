@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 from citecheck.code.languages import is_program
@@ -14,8 +15,9 @@ from citecheck.mentions.annals import Annals
 from citecheck.mentions.fitting import module_paths
 from citecheck.mentions.foreign import is_anothers_variable
 from citecheck.mentions.forms import is_plain, owner_of, significant, words_of_name, written
-from citecheck.mentions.place import Outcome, may_mean, meant_by
+from citecheck.mentions.place import FOR_CONTRIBUTORS, Outcome, may_mean, meant_by
 from citecheck.mentions.present import Present
+from citecheck.mentions.sentences import says_it_is_yours, says_it_need_not_exist, says_whose
 from citecheck.project import Project
 from citecheck.repo.history import History
 
@@ -85,13 +87,15 @@ class _Inquiry:
                 for pair in self._homes_of(one, path, commit, homes).items()
             }:
                 self._present.learn(forms.NAME + new for new in self._names.successors_of(sorted(lost)))
-        for document, each in origins.items():
+        for page, _ in suspects:
             outcomes = {}
-            with self._project.about(document):
-                for mention, commit in each.items():
+            with self._project.about(page.path):
+                for mention, commit in origins[page.path].items():
                     with suppress(NotFetchedError):
-                        outcomes[mention] = self._outcome(mention, document, commit, homes)
-            yield document, {mention: outcome for mention, outcome in outcomes.items() if outcome}
+                        outcome = self._outcome(mention, page, commit, homes)
+                        if outcome and not (outcome.rule and self._is_said_to_be_anothers(mention, page, outcome)):
+                            outcomes[mention] = outcome
+            yield page.path, outcomes
 
     @cached_property
     def _paths(self) -> "StalePaths":
@@ -173,9 +177,8 @@ class _Inquiry:
             return [text[text.rfind("https://", 0, start) : start + len(mention) - 1]]
         return mention[1:].split("\t") if mention[0] == forms.TREE_ENTRY else [written(mention)]
 
-    def _outcome(
-        self, mention: str, document: str, origin: str, homes: Mapping["Question", list[str]]
-    ) -> Outcome | None:
+    def _outcome(self, mention: str, page: Page, origin: str, homes: Mapping["Question", list[str]]) -> Outcome | None:
+        document, places = page.path, page.document.mentions[mention]
         if mention[0] == forms.TARGET:
             from citecheck.mentions.targets import targets_now
 
@@ -190,10 +193,33 @@ class _Inquiry:
             return None
         if mention[0] == forms.NAME:
             outcome = self._names.of_name(mention, lost, origin)
-            return None if self._names.went_to_a_dependency(outcome, document) else outcome
-        from citecheck.mentions.snippets import snippet_outcome
+            spelt = mention[1:].lower()
+            had = ((word, one) for word in lost for one in meant_by(document, homes[origin, forms.NAME + word], spelt))
+            # A string that the project only passed on is often another's term, unless a new one took its place.
+            is_a_value = not (outcome.replacements or any(self._names.was_defined(*pair, origin) for pair in had))
+            return None if is_a_value or self._names.went_to_a_dependency(outcome, document) else outcome
+        from citecheck.mentions.snippets import is_in_another_language, snippet_outcome
 
+        if is_in_another_language(self._project.surroundings(document).text, places[0], lost[mention[1:]]):
+            return None
         return snippet_outcome(self._project, self._past, mention, lost[mention[1:]], origin)
+
+    def _is_said_to_be_anothers(self, mention: str, page: Page, outcome: Outcome) -> bool:
+        """What a document says at one place, it means at all of them."""
+        text, length = self._project.surroundings(page.path).text, len(written(mention))
+        places = [(text, start, start + length) for start in page.document.mentions[mention]]
+        if mention[0] == forms.NAME:
+            return any(whose and not self._is_our_package(whose) for whose in starmap(says_whose, places))
+        if mention[0] not in (forms.PATH, forms.PROSE_PATH) or FOR_CONTRIBUTORS.search(page.path):
+            return False
+        # A file that was moved is still the project's, wherever the reader is told to write it.
+        is_yours = any(starmap(says_it_is_yours, places))
+        return is_yours or (not outcome.replacements and any(starmap(says_it_need_not_exist, places)))
+
+    def _is_our_package(self, name: str) -> bool:
+        last = name.rpartition("/")[2].replace("_", "-")
+        modules = (known for known in self._annals.by_name if "." not in known or is_program(known))
+        return any(known.partition(".")[0].replace("_", "-") == last for known in modules)
 
     def _homes_of(
         self, mention: str, document: str, origin: str, homes: Mapping["Question", list[str]]

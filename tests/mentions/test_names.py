@@ -78,6 +78,15 @@ def test_two_successors_are_only_candidates(repo):
         ("| Removed | Use |\n|---|---|\n| `read_cone` | x |\n| `ramp_heat` | `fire_bisque` |", {PY: ""}),
         ("Call `fire_bisque`, not `ramp_heat`.", {PY: ""}),
         ("`fire_bisque` supersedes `ramp_heat`.", {PY: ""}),
+        ("There is no `ramp_heat` here.", {PY: ""}),
+        ("Call `fire_bisque` (was `ramp_heat`).", {PY: ""}),
+        ("To support versions lower than 2.13, define `ramp_heat` too.", {PY: ""}),
+        ("The kiln answers `ramp_finished`.", {PY: ""}),
+        (
+            "The [`fire-lib`][docs] library includes a `ramp_heat` helper.\n\n[docs]: doc.md\n\nCall `ramp_heat`.",
+            {PY: ""},
+        ),
+        ("Use `ramp_heat` from `firelib`.", {PY: ""}),
     ],
 )
 def test_what_is_not_stale(repo, text, step):
@@ -200,6 +209,45 @@ def test_a_name_may_have_gone_to_a_new_dependency_that_the_document_names(repo, 
     repo.write({PY: "", manifest: after})
     repo.commit() if is_committed else None
     assert repo.findings() == [("stale-name", "doc.md", 1)]
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "use", "manifest", "version"),
+    [
+        ("a.py", "{}def ramp_up(): pass\n", "from fire_lib import Kiln\n", "requirements.txt", "fire-lib>={}\n"),
+        (
+            "a.ts",
+            "{}function ramp_up() {{}}\n",
+            "import a from '@ann/fire'\n",
+            "package.json",
+            '{{\n"@ann/fire": "{}"\n}}',
+        ),
+        (
+            "a.go",
+            "package a\n{}func ramp_up() {{}}\n",
+            'import f "ann.org/fire/a"\n',
+            "go.mod",
+            "require ann.org/fire v{}\n",
+        ),
+    ],
+)
+@pytest.mark.parametrize(("is_upgraded", "is_newly_used"), [(True, True), (True, False), (False, True)])
+def test_a_name_may_have_gone_to_a_dependency_that_its_file_took_up(
+    repo, path, source, use, manifest, version, is_upgraded, is_newly_used
+):
+    before = {path: source.format("" if is_newly_used else use), manifest: version.format("1.0.0")}
+    repo.commit(before | {"doc.md": "Call `ramp_up`."})
+    repo.commit({path: source.partition("{}")[0] + use, manifest: version.format("1.1.0" if is_upgraded else "1.0.0")})
+    assert repo.rules() == ([] if is_upgraded and is_newly_used else ["stale-name"])
+
+
+def test_a_name_from_one_of_our_own_modules_is_still_ours(repo):
+    assert start(repo, "Use `ramp_heat` from `pottery`.", {PY: ""}).rules() == ["stale-name"]
+
+
+def test_a_test_that_kept_a_name_for_longer_is_not_where_it_was_removed(repo):
+    start(repo, "`ramp_heat`", {PY: "", "tests/test_heat.py": RAMP}, {"tests/test_heat.py": None})
+    assert f"removed from {PY}" in finding(repo)["message"]
 
 
 def test_a_platforms_variable_is_not_the_projects(repo):

@@ -96,12 +96,22 @@ def test_it_is_followed_through_a_merge(repo):
         ("`/project:pottery/stages now`", [STAGES]),
         ("It is built in `stages/`.", [STAGES | {".gitignore": "/stages\n"}]),
         ("`git show v0.6:tools/glaze.py`", [MOVE]),
+        ("Add this to your `tools/mix.py` or `tools/glaze.py`.", [MOVE]),
+        (f"Save the recipe as `tools/glaze.py`.\n\n{RUN}", [DELETE]),
+        ("Name it for its job (e.g., `glaze.py`).", [DELETE]),
+        ("```\n~/.kiln/\n└── cache/\n    └── tools/\n```", [DELETE | {"tools/cli.py": None}]),
+        ("# Doc", [{"run-2024-05-01/log.md": "a", "doc.md": "It writes `log.md`."}, {"run-2024-05-01/log.md": None}]),
         ("Put it in your `package.json`.", [{"package.json": None}]),
         ("# Doc", [{"tests/app/site.toml": "", "doc.md": "Edit `site.toml`."}, {"tests/app/site.toml": None}]),
     ],
 )
 def test_what_is_not_stale(repo, text, steps):
     assert start(repo, text, *steps).rules() == []
+
+
+def test_a_folder_to_put_things_in_is_followed_when_it_moves(repo):
+    moved = {"pottery/stages/bisque.py": None, "pottery/steps/bisque.py": FILES["pottery/stages/bisque.py"]}
+    assert fixed(start(repo, "Put new ones in `pottery/stages/`.", moved)) == "Put new ones in `pottery/steps/`."
 
 
 def test_a_mention_that_was_added_after_the_removal_is_not_a_citation(repo):

@@ -11,6 +11,15 @@ BLOCK = f"```python\n{RAMP}```\n"
 CHANGE = ("wait(hold_minutes)", "wait(hold_minutes)\n        kiln.log(step)")
 
 
+@pytest.mark.parametrize(("home", "rules"), [("kiln.toml", ["stale-snippet"]), ("help.py", [])])
+def test_settings_that_a_program_quoted_are_no_copy_of_it(repo, home, rules):
+    settings = '[kiln]\nfuel = "natural gas"\ncone = 6\nhold = 5\n'
+    source = f"HELP = '''\n{settings}'''\n" if home.endswith(".py") else settings
+    repo.commit({home: source, "doc.md": f"```toml\n{settings}```\n"})
+    repo.commit({home: repo.read(home).replace("cone = 6", "cone = 7")})
+    assert repo.rules() == rules
+
+
 def test_it_is_reported_at_its_fence_with_the_diff_and_is_not_fixed(repo):
     found = finding(start(repo, f"# Heat\n\n{BLOCK}", edit(PY, *CHANGE)))
     assert (found["rule"], found["line"], "+         kiln.log(step)" in found["details"]) == ("stale-snippet", 3, True)

@@ -1,0 +1,79 @@
+"""What the words around a mention say of it. In the patterns, a NUL stands for the mention."""
+
+from itertools import pairwise
+
+from citecheck.core.lazy import regex
+
+# Such a sentence is as true as ever.
+_SAYS_IT_IS_GONE = regex(
+    r"(?i)\b(?:no longer|removed|deleted|dropped|retired|deprecated|obsolete|renamed|replace[sd]|supersede[sd]|"
+    r"formerly|previously|used to (?:be|live|have)|moved (?:from|out)|(?:the|an?) (?:old|former|legacy|previous))\b"
+    r"|\(was \0|\bthere (?:is|are) no (?:single |such )?(?:[\s/,]|or\b)*+\0"
+    r"|\b(?:prior to|(?:lower|older|earlier) than)\b[^\0]{0,25}?\d\.\d"
+    r"|(?<!~)~~(?!~)|, not \0|\bmoved (?:in)?to an? (?:third.party|separate|external)\b"
+)
+# The mention, which is the NUL, does the removing or is the replacement.
+_SAYS_IT_OF_ANOTHER = regex(
+    r"(?i)\b(?:(?:removed|deleted|dropped|replaced|superseded)\s(?:by|with)|renamed\s(?:to|by))\s(?=\0)"
+    r"|(?<=\0)\s(?:replaces|supersedes)\b"
+)
+_OF_THE_OLD = regex(r"(?i)[\s*_]*+(?:before|deprecated|former|legacy|old|previous|removed|was)\b")
+_TABLE_RULE = regex(r"[\s|:]*+--[-\s|:]*+")
+_LARGEST_TABLE = 20_000  # Characters.
+_SENTENCE_END = regex(r"[.!?;]\s|\n\s*(?:\n|[-*+|#]|\d+\.)")
+_CODE_SPAN = regex(r"`[^`]*`")
+_IS_YOURS = regex(r"(?i)\b(?:your|my)(?: own| project's| app's)?\s(?:[\s,]|or\b)*+\0|\b(?:your|my) \w+ (?:at|in) \0")
+_IS_TO_BE_MADE = regex(
+    r"(?i)\b(?:create|place|put|save|store)\b(?: [\w'-]*+){0,6}? (?:in|at|as|to|under|called|named) (?:the )?\0"
+    r"|\bcreate (?:an? |the )?(?:new )?(?:file |folder |directory )?\0"
+)
+_IS_AN_EXAMPLE = regex(r"(?i)\(e\.g\b[.,: ]*+(?:or )?\0")
+_PACKAGE = r"\[?`([A-Za-z@][\w@/-]*+)`(?:\](?:\[[^\]]*\]|\([^)]*\))?)?"
+_KIND = r"(?:library|package|crate|gem)"
+_SAYS_WHOSE = regex(
+    rf"{_PACKAGE}\s{_KIND}\]?(?:\[[^\]]*\]|\([^)]*\))?\s(?:includes|provides|offers|has)\s(?:(?:an?|the)\s)?\0"
+    rf"|\0(?:\s\w+)?,?\s(?:from|provided\sby)\s(?:the\s)?{_PACKAGE}"
+)
+
+
+def says_it_is_gone(text: str, start: int, end: int) -> bool:
+    sentence = _SAYS_IT_OF_ANOTHER.sub("", _words_around(text, start, end))
+    return bool(_SAYS_IT_IS_GONE.search(sentence)) or _is_in_a_column_of_the_old(text, start)
+
+
+def says_it_is_yours(text: str, start: int, end: int) -> bool:
+    """As in "add this to your `src/main.ts`"."""
+    return bool(_IS_YOURS.search(_words_around(text, start, end)))
+
+
+def says_it_need_not_exist(text: str, start: int, end: int) -> bool:
+    """The reader is to make the file, or it only shows what such a name looks like."""
+    is_an_example = _IS_AN_EXAMPLE.search(text[max(start - 20, 0) : start].rstrip("`*") + "\0")
+    return bool(is_an_example or _IS_TO_BE_MADE.search(_words_around(text, start, end)))
+
+
+def says_whose(text: str, start: int, end: int) -> str:
+    """The package that is said to provide it, if any."""
+    found = _SAYS_WHOSE.search(_sentence(text, start, end))
+    return found[1] or found[2] if found else ""
+
+
+def _sentence(text: str, start: int, end: int) -> str:
+    before = _SENTENCE_END.split(text[max(start - 200, 0) : start])[-1]
+    after = _SENTENCE_END.split(text[end : end + 200])[0]
+    return f"{before.rstrip('`*')}\0{after.lstrip('`*()')}"
+
+
+def _words_around(text: str, start: int, end: int) -> str:
+    return _CODE_SPAN.sub("", _sentence(text, start, end))
+
+
+def _is_in_a_column_of_the_old(text: str, start: int) -> bool:
+    """As in a table of old names and their replacements."""
+    line = text.rfind("\n", 0, start) + 1
+    if not (column := text.count("|", line, start)):
+        return False
+    table = text[max(line - _LARGEST_TABLE, 0) : line].replace("\r", "").rpartition("\n\n")[2].split("\n")
+    headers = [row for row, below in pairwise(table) if _TABLE_RULE.fullmatch(below)]
+    cells = headers[-1].split("|") if headers else []
+    return column < len(cells) and bool(_OF_THE_OLD.match(cells[column]))
