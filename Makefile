@@ -18,9 +18,12 @@ lint: $(VENV)/.lint
 	$(BIN)/citecheck --no-gate --quiet
 
 # `make bench REPO=path` measures that repository too. `ONLY=commits` picks sections of benchmarks/speed.py.
-bench: $(VENV)/.bench
-	$(BIN)/python benchmarks/speed.py $(REPO) $(if $(ONLY),--only $(ONLY))
-	$(if $(ONLY),,$(BIN)/python benchmarks/growth.py)
+# It measures an ordinary install, which starts a little sooner than an editable one.
+bench:
+	$(PYTHON) -m venv $(VENV)/bench
+	$(VENV)/bench/bin/python -m pip install --quiet --disable-pip-version-check '.[bench]'
+	$(VENV)/bench/bin/python benchmarks/speed.py $(REPO) $(if $(ONLY),--only $(ONLY))
+	$(if $(ONLY),,$(VENV)/bench/bin/python benchmarks/growth.py)
 
 clean:
 	rm -rf $(VENV)

@@ -171,15 +171,20 @@ def user_cache_folder() -> str:
 @cache
 def program_stamp() -> str:
     """Differs whenever the code may: installs from a git URL change without a new version number."""
-    stamps = [__version__, sys.version]
-    folders = [os.path.dirname(os.path.dirname(__file__))]
+    package = os.path.dirname(os.path.dirname(__file__))
+    # An installer lists each file with its hash. A checkout has no such list, and its files must be looked at.
+    record = os.path.join(os.path.dirname(package), f"citecheck_hook-{__version__}.dist-info", "RECORD")
+    with suppress(OSError), open(record, "rb") as file:
+        if b"citecheck/repo/cache.py,sha256=" in (listed := file.read()):
+            return key_of(sys.version, listed.decode("latin-1"))
+    stamps, folders = [__version__, sys.version], [package]
     while folders:
         for entry in os.scandir(folders.pop()):
             if entry.name.endswith(".py"):
                 stamps.append(f"{entry.path}{entry.stat().st_mtime_ns}")
             elif entry.name != "__pycache__" and entry.is_dir():
                 folders.append(entry.path)
-    return "".join(sorted(stamps))
+    return key_of(*sorted(stamps))
 
 
 def _drop_oldest(folder: str) -> None:

@@ -31,3 +31,22 @@ def test_an_installed_copy_runs_the_demo_outside_the_checkout(tmp_path, monkeypa
     assert demo.call(sys.executable, "-c", "import citecheck; print(citecheck.__file__)").out.startswith(str(target))
     assert "Gate C pass" in demo.call(target / "bin/citecheck").out
     assert (target / "citecheck/py.typed").exists()
+
+
+def test_another_build_of_the_same_version_does_not_share_the_cache(tmp_path, monkeypatch):
+    copy = Folder(tmp_path / "copy")
+    shutil.copytree(CHECKOUT / "citecheck", copy.path / "citecheck", ignore=shutil.ignore_patterns("__pycache__"))
+    copy.write({name: (CHECKOUT / name).read_bytes() for name in ("pyproject.toml", "README.md", "LICENSE")})
+    project, target = Repo(tmp_path / "project").init(), tmp_path / "installed"
+    project.commit({"a.md": "[x](gone.md)\n"})
+
+    def caches_after_installing():
+        assert copy.call(*PIP, "install", *OFFLINE, "--no-compile", "--upgrade", "--target", target, ".").status == 0
+        with monkeypatch.context() as patch:
+            patch.setenv("PYTHONPATH", str(target))
+            assert project.call(target / "bin/citecheck", "--no-gate").status == 1
+        return len(list((project.path / ".git/citecheck").iterdir()))
+
+    first, again = caches_after_installing(), caches_after_installing()
+    copy.write({"citecheck/pipeline.py": copy.read("citecheck/pipeline.py") + "# An edit.\n"})
+    assert (again, caches_after_installing()) == (first, 2 * first)
