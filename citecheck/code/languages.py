@@ -95,7 +95,9 @@ _NOT_SOURCE = frozenset(
     "adoc asciidoc bib cff htm html ipynb markdown md mdc mdown mdwn mdx mkd mkdn org pod "
     "qmd rdoc rmd rst rtf tex text textile creole mediawiki trac txt typ wiki xhtml 1 3 5 7 8 "
     # Data, and what tools write.
-    "ambr csv diff golden har jsonl lock lockb log map ndjson orig out patch pem po pot rej snap sum tsv "
+    "ambr csv diff golden har jsonl lock lockb log map ndjson out patch pem po pot snap sum tsv "
+    # Copies that were left behind.
+    "backup bak new old orig rej swp tmp "
     # Binary files and pictures.
     "7z a avif bin bmp bz2 class dat db dll doc docx drawio dylib eot eps exe excalidraw gif gz h5 icns ico jar jpeg "
     "jpg mo mov mp3 mp4 npy npz o ogg onnx otf parquet pdf pickle pkl png ppt pptx psd pt pyc rar so sqlite sqlite3 "

@@ -95,6 +95,13 @@ def introduces(path: str, text: str, name: str) -> bool:
     return any(not _BORROWS.search(line) for line in lines) and has_outside_comments(path, text, name)
 
 
+def owner_in(path: str, text: str, name: str) -> str:
+    """The type of which the file makes the name a member, if any."""
+    tree = parse(path, text)
+    found = (one for at in occurrences(text, name) for one in definitions_named_at(tree, at)) if tree else ()
+    return next((one.names[-2] for one in found if len(one.names) > 1), "")
+
+
 def defined_names(path: str, text: str) -> frozenset[str]:
     """Every name that `defines` holds for, except that members are listed without their owners."""
     if is_vendored(path):

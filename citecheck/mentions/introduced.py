@@ -32,7 +32,8 @@ _WORDS_AROUND = 60  # Characters on each side that must have come along with a t
 class _Version(NamedTuple):
     path: str
     blob: str
-    after: int = -1  # Only commits further down the log than this can have made it.
+    after: int = -1  # The commit that made it is further down the log than this, if the clocks were right.
+    skewed: tuple[str, ...] = ()  # The commits on the way here that were not.
 
 
 class Introductions:
@@ -95,6 +96,7 @@ class Introductions:
             if not texts:
                 continue
             commit = self._maker(version)
+            skewed = (*version.skewed, commit.id) if commit.rank <= version.after else version.skewed
             if version.blob in since:
                 since.remove(version.blob)
             olds = [
@@ -103,21 +105,27 @@ class Introductions:
             ]
             for old in sorted(filter(None, olds), key=lambda old: old != version.blob):
                 kept = texts if old == version.blob else _held(texts, self._text(old))
-                pending.append((_Version(version.path, old, commit.rank), kept))
+                pending.append((_Version(version.path, old, commit.rank, skewed), kept))
                 texts = texts - kept
             found |= dict.fromkeys(texts, commit.id)
             if texts:
                 donors = self._donors(
                     version.path, self._text(version.blob), texts, commit.changes, is_new=not any(olds)
                 )
-                pending += [(donor._replace(after=commit.rank), moved) for donor, moved in donors]
+                pending += [(donor._replace(after=commit.rank, skewed=skewed), moved) for donor, moved in donors]
         return found
 
     def _maker(self, version: _Version) -> Commit:
+        """The log is in order of time, so a commit with a wrong time can stand above those that were built on it."""
+        above = None
         for commit in self._history.commits_touching(version.path):
-            if commit.rank > version.after and commit.changes[version.path].new == version.blob:
-                return commit
-        raise NotFetchedError("is not in this clone's history")
+            if commit.changes[version.path].new == version.blob:
+                if commit.rank > version.after:
+                    return commit
+                above = above if commit.id in version.skewed else commit
+        if above is None:
+            raise NotFetchedError("is not in this clone's history")
+        return above
 
     def _donors(
         self, document: str, text: str, texts: set[str], changes: Mapping[str, Change], *, is_new: bool

@@ -2,10 +2,11 @@
 
 import json
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
+from typing import Any
 
-from citecheck.code.names import defines, has_outside_comments, introduces
+from citecheck.code.names import defines, has_outside_comments, introduces, owner_in
 from citecheck.code.targets import may_match, runner, targets
 from citecheck.core.paths import name_of
 from citecheck.documents.workers import on_every_core
@@ -56,7 +57,7 @@ class StaleNames:
                 project.cache.put(self._key(*one), encode(removal))
         return {name for removal in removals for name in removal.successors}
 
-    def went_to_a_dependency(self, outcome: Outcome, document: str) -> bool:
+    def went_to_a_dependency(self, outcome: Outcome, document: str, homes: Mapping[str, str], origin: str) -> bool:
         """Whether the change that removed the name brought in a dependency, which its file or the document names."""
         project, commit = self._project, outcome.removed_in
         if commit is None or outcome.is_certain:
@@ -64,12 +65,19 @@ class StaleNames:
         with project.inputs.replaced_by():
             find = partial(new_dependencies, self._past, commit, outcome.file)
             added, is_used = project.cache.memo(("dependencies", commit, outcome.file), find) if commit else find()
-        return is_used or names_any(project.text(document), added)
+        if not (is_used or names_any(project.text(document), added)):
+            return False
+        # A member does not leave without its class.
+        owners = (self._asked(owner_in, word, home, origin) for word, home in homes.items())
+        return not any(owner and project.source_has(owner) for owner in owners)
 
     def was_defined(self, word: str, path: str, commit: str) -> bool:
         """And was not merely a string there."""
-        key = ("defined", word, path, self._past.version(commit, path))
-        return bool(self._project.cache.memo(key, lambda: defines(path, self._past.text(commit, path), word)))
+        return bool(self._asked(defines, word, path, commit))
+
+    def _asked(self, question: Callable[[str, str, str], Any], word: str, path: str, commit: str) -> Any:
+        key = (question.__name__, word, path, self._past.version(commit, path))
+        return self._project.cache.memo(key, lambda: question(path, self._past.text(commit, path), word))
 
     def _of_word(self, text: str, word: str, home: str, origin: str) -> Outcome:
         removal = latest = self._removal(word, home, origin, has_outside_comments, introduces)

@@ -24,7 +24,7 @@ _WORD = regex(r"\w+")
 _INCIDENTAL = regex(
     r"(?i)(?:^|/)(?:_*(?:tests?|fixtures?|mocks?|snapshots?)_*|test[-_]?data|e2e|playgrounds?|examples?|samples?|"
     r"templates?(?:-[^/]*)?|_?vendor|extern(?:al)?|xlib|third[-_]party|node_modules|"
-    r"[^/]*\d{4}-\d\d-\d\d[^/]*)/"
+    r"seeds|scaffolds?|skeletons?|boilerplates?|[^/]*\d{4}-\d\d-\d\d[^/]*)/"
     r"|(?:^|/)test_(?=[^/]*\Z)|[._-](?:test|spec)\.\w+\Z"
 )
 

@@ -10,6 +10,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from citecheck.code.languages import is_source
+from citecheck.code.names import occurrences
 from citecheck.core.lines import Lines, indentation
 from citecheck.core.paths import extension, name_of
 from citecheck.local.linemap import UNLINKED, LineMap
@@ -22,6 +23,7 @@ Test = Callable[[str, str, str], bool]  # Of a path, its text and a name.
 _MOST_MOVES = 6
 _MOST_FILES = 300
 _NEARBY = 40
+_FEW_LINES = 6  # A rename may touch them all.
 _WORD = re.compile(r"\w+")
 _COMMON_WORDS = frozenset(("get", "set", "use", "has", "new", "with", "from", "enab", "disa"))
 
@@ -59,7 +61,17 @@ def find_removal(past: Past, name: str, path: str, origin: str, has: Test, defin
     fresh = [new for new in defined if not _holds(past, before, path, new, has)]
     # A plain word in a name's place is more often another thing than a new name for it.
     is_certain = len(fresh) == 1 and fresh[0] in telling and (len(fresh[0]) > 3 or len(name) < 6)
-    return Removal(after, path, fresh or defined, is_certain and _are_of_a_kind(name, fresh[0]))
+    is_certain = is_certain and _are_of_a_kind(name, fresh[0])
+    if is_certain and not name.startswith("--"):  # A flag's uses are spelt in too many ways to count.
+        had, taken = (_uses(past, before, changed, one) for one in (name, fresh[0]))
+        # A renamed thing keeps most of its uses. A name that was in use already is more often its replacement.
+        is_new = 20 * taken <= had or (path in newcomers[fresh[0]] and bool(_stems(name) & _stems(fresh[0])))
+        is_certain = is_new and 3 * _uses(past, after, changed, fresh[0]) > had
+    return Removal(after, path, fresh or defined, is_certain)
+
+
+def _uses(past: Past, commit: str, paths: list[str], name: str) -> int:
+    return sum(1 for path in paths for _ in occurrences(past.text(commit, path), name))
 
 
 def _are_of_a_kind(old: str, new: str) -> bool:
@@ -124,13 +136,21 @@ def _swaps_of_word(past: Past, name: str, before: str, after: str, paths: list[s
     telling: set[str] = set()
     for path, old in islice(olds.items(), 20):
         for new_path in [path] if past.version(after, path) else added[:20]:
-            for word, is_telling in _replacements(old, _lines(past, after, new_path), name, whole, letter):
+            new = _lines(past, after, new_path)
+            for word, is_telling in _replacements(old, new, name, whole, letter):
                 counts[word] += 1
-                if is_telling or counts[word] > 1 or _stems(word) & _stems(name):
+                is_its_file = new_path == path or _is_made_of(new, old)
+                if is_its_file and (is_telling or counts[word] > 1 or _stems(word) & _stems(name)):
                     telling.add(word)
                 files.setdefault(word, []).append(new_path)
     homes = {word: [*dict.fromkeys(each), *added[:20]] for word, each in files.items()}
     return _Swaps([word for word, _ in counts.most_common(5)], homes, telling)
+
+
+def _is_made_of(new: Lines, old: Lines) -> bool:
+    """Whether a file that came is the one that went, and not merely of its kind."""
+    kept, lines = ({line.strip() for line in text if _WORD.search(line)} for text in (new, old))
+    return 3 * len(kept & lines) >= len(lines) or len(lines) < _FEW_LINES
 
 
 def _stems(name: str) -> set[str]:

@@ -9,6 +9,7 @@ _SAYS_IT_IS_GONE = regex(
     r"(?i)\b(?:no longer|removed|deleted|dropped|retired|deprecated|obsolete|renamed|replace[sd]|supersede[sd]|"
     r"formerly|previously|used to (?:be|live|have)|moved (?:from|out)|(?:the|an?) (?:old|former|legacy|previous))\b"
     r"|\(was \0|\bthere (?:is|are) no (?:single |such )?(?:[\s/,]|or\b)*+\0"
+    r"|(?:^|\()\W*+(?:x\] )?(?:(?:remove|delete)s?:?(?: the)?|no) \0"
     r"|\b(?:prior to|(?:lower|older|earlier) than)\b[^\0]{0,25}?\d\.\d"
     r"|(?<!~)~~(?!~)|, not \0|\bmoved (?:in)?to an? (?:third.party|separate|external)\b"
 )

@@ -197,7 +197,7 @@ class _Inquiry:
             had = ((word, one) for word in lost for one in meant_by(document, homes[origin, forms.NAME + word], spelt))
             # A string that the project only passed on is often another's term, unless a new one took its place.
             is_a_value = not (outcome.replacements or any(self._names.was_defined(*pair, origin) for pair in had))
-            return None if is_a_value or self._names.went_to_a_dependency(outcome, document) else outcome
+            return None if is_a_value or self._names.went_to_a_dependency(outcome, document, lost, origin) else outcome
         from citecheck.mentions.snippets import is_in_another_language, snippet_outcome
 
         if is_in_another_language(self._project.surroundings(document).text, places[0], lost[mention[1:]]):

@@ -79,6 +79,8 @@ def test_two_successors_are_only_candidates(repo):
         ("Call `fire_bisque`, not `ramp_heat`.", {PY: ""}),
         ("`fire_bisque` supersedes `ramp_heat`.", {PY: ""}),
         ("There is no `ramp_heat` here.", {PY: ""}),
+        ("- [x] Remove the `ramp_heat` helper", {PY: ""}),
+        ("- No `ramp_heat` at start-up", {PY: ""}),
         ("Call `fire_bisque` (was `ramp_heat`).", {PY: ""}),
         ("To support versions lower than 2.13, define `ramp_heat` too.", {PY: ""}),
         ("The kiln answers `ramp_finished`.", {PY: ""}),
@@ -278,7 +280,12 @@ def test_only_the_column_of_old_names_is_left_alone(repo):
 
 
 @pytest.mark.parametrize(
-    ("path", "text"), [(".env.example", "SOAK_HOURS=3\n"), (".github/schemas/tool.json", '{"SOAK_HOURS": 3}\n')]
+    ("path", "text"),
+    [
+        (".env.example", "SOAK_HOURS=3\n"),
+        (".github/schemas/tool.json", '{"SOAK_HOURS": 3}\n'),
+        ("log.jsonl.bak", "def SOAK_HOURS(): pass\n"),
+    ],
 )
 def test_a_name_that_the_project_only_set_may_still_be_read_by_another(repo, path, text):
     assert start(repo, "# Doc", {path: text, "doc.md": "Set `SOAK_HOURS`."}, {path: None}).rules() == []
@@ -289,3 +296,63 @@ def test_a_class_is_not_renamed_to_a_function(repo):
     before, after = (f"{code}\n\nSTEPS = [{name}, first, second]\n" for code, name in (old, new))
     start(repo, "# Doc", {"burn.py": before, "doc.md": "`GasBurner`"}, {"burn.py": after})
     assert (fixed(repo), finding(repo)["candidates"]) == ("`GasBurner`", ["light_up"])
+
+
+def test_a_member_does_not_go_to_a_dependency_without_its_class(repo):
+    source = "class GasKiln:\n    def ramp_up(self): pass\n"
+    repo.commit({"a.py": source, "requirements.txt": "click>=1\n", "doc.md": "Call `ramp_up`."})
+    repo.commit({"a.py": "import fire_lib\nclass GasKiln: pass\n", "requirements.txt": "click>=1\nfire-lib>=1\n"})
+    assert repo.rules() == ["stale-name"]
+
+
+def _kiln(name, *methods):
+    return f"class {name}(Kiln):\n" + "".join(f"    def {one}(self):\n        return {one!r}\n" for one in methods)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        pytest.param(
+            {"gas.py": _kiln("GasKiln", "light", "vent", "purge", "meter")},
+            {"gas.py": None, "wood.py": _kiln("WoodKiln", "stoke", "rake", "damp", "sweep")},
+            id="another file of its kind came",
+        ),
+        pytest.param(
+            {"gas.py": _kiln("GasKiln", "light"), "use.py": "".join(f"k{n} = GasKiln()\n" for n in range(9))},
+            {"gas.py": _kiln("WoodKiln", "light"), "use.py": "k = None\n"},
+            id="most of its uses went",
+        ),
+        pytest.param(
+            {"gas.py": _kiln("GasKiln", "light"), "use.py": "KILN = GasKiln()\n", "b.py": "SPARE = WoodKiln()\n"},
+            {
+                "gas.py": None,
+                "use.py": "KILN = WoodKiln()\n",
+                "b.py": "SPARE = WoodKiln(1)\n",
+                "wood.py": _kiln("WoodKiln"),
+            },
+            id="the other name was in use",
+        ),
+    ],
+)
+def test_a_replacement_is_a_candidate_and_no_rename(repo, before, after):
+    start(repo, "# Doc", before | {"doc.md": "`GasKiln`"}, after)
+    assert (fixed(repo), finding(repo)["candidates"]) == ("`GasKiln`", ["WoodKiln"])
+
+
+def test_a_commit_with_a_wrong_time_does_not_hide_when_a_name_was_written(repo, monkeypatch):
+    def on(day):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2020-01-{day:02}T00:00:00Z")
+
+    on(20)
+    start(repo, "`ramp_heat`\n")
+    repo.git("branch", "side")
+    on(21)
+    repo.commit({"other.txt": "x"})
+    repo.git("switch", "-q", "side")
+    on(2)  # So the log has it below its parent.
+    repo.commit({"doc.md": "`ramp_heat`\n\nMore.\n"})
+    repo.git("switch", "-q", "-")
+    on(22)
+    repo.git("merge", "-q", "--no-edit", "side")
+    repo.commit({PY: ""})
+    assert repo.rules() == ["stale-name"]
