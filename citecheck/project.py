@@ -75,6 +75,12 @@ class Project:
             self._history = History(self.snapshot)
         return self._history
 
+    @property
+    def has_read_history(self) -> bool:
+        """All of it, as a first run does."""
+        history = self._history
+        return bool(history and history.is_read and history.is_whole and not history.git.is_partial())
+
     def close(self) -> None:
         if self._history:
             self._history.close()

@@ -77,6 +77,29 @@ def is_plainly_code(language: Language, text: str, offset: int) -> bool:
     return True
 
 
+def is_plainly_a_comment(language: Language, text: str, offset: int) -> bool:
+    """Whether its line starts as a comment does, with no string open. False means that it takes a parser to tell."""
+    before = text[text.rfind("\n", 0, offset) + 1 : offset].lstrip()
+    if language.line_comments != ("//",) or len(language.long_quotes) != 1 or "*/" in before:
+        return False
+    if before.startswith("//") or (before.startswith(("* ", "/*")) and not is_plainly_code(language, text, offset)):
+        quotes = _quotes_in_code(text, language.long_quotes[0])
+        return not (len(quotes) % 2 or bisect_left(quotes, offset) % 2)
+    return False
+
+
+@lru_cache(maxsize=8)
+def _quotes_in_code(text: str, quote: str) -> list[int]:
+    """Those that are escaped, or on a line of comment, open no string."""
+    places = []
+    for place in _places(text, quote):
+        before = text[max(text.rfind("\n", max(place - 300, 0), place) + 1, place - 300) : place]
+        is_escaped = (len(before) - len(before.rstrip("\\"))) % 2 or text[place - 1 : place + 2] == f"'{quote}'"
+        if not (is_escaped or before.lstrip().startswith(("//", "* "))):
+            places.append(place)
+    return places
+
+
 @lru_cache(maxsize=8)
 def _places(text: str, marker: str) -> list[int]:
     """Many names are asked of one file, and each would otherwise count its markers afresh."""

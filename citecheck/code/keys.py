@@ -4,6 +4,7 @@ These are read by their shape and not by a parser, because templates and old rev
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from citecheck.code.comments import without_comments
 from citecheck.code.languages import language_of
@@ -58,12 +59,17 @@ def configured_names(path: str, text: str) -> Iterator[str]:
         yield from map("".join, _LISTED_VARIABLE.findall(code))
     naming = _NAMING_KEYS.get(name_of(path), set())
     for key, value in _READERS[language](code) if language in _READERS else ():
-        if not any(map(_DEPENDENCIES.fullmatch, key[:-1])):
+        if not _lists_dependencies(key[:-1]):
             yield from (".".join(key[start:]) for start in range(len(key)))
         if key in naming and (name := _VALUE.match(value)):
             yield name[1]
             if language == "toml":  # Code imports the package with underscores.
                 yield name[1].replace("-", "_")
+
+
+@lru_cache(maxsize=64)
+def _lists_dependencies(table: Key) -> bool:
+    return any(map(_DEPENDENCIES.fullmatch, table))
 
 
 def json_keys(code: str) -> Iterator[tuple[Key, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import islice
 
-from citecheck.code.comments import is_plainly_code, without_comments
+from citecheck.code.comments import is_plainly_a_comment, is_plainly_code, without_comments
 from citecheck.code.declarations import AFTER_KEYWORD, declarations
 from citecheck.code.definitions import Definition, all_definitions, definitions_named_at
 from citecheck.code.excerpts import items_around
@@ -30,9 +30,9 @@ def has_outside_comments(path: str, text: str, name: str) -> bool:
     """Whether the name is a whole word in the code or its strings, or is defined there in another spelling."""
     if has_plainly(path, text, name):
         return True
-    unsure = list(islice(occurrences(text, name), _FIRST_PLACES + _MOST_PLACES))
-    # A lexer is far slower than a grammar.
-    code = items_around(text, unsure) if language_of(path, text).lexer else text
+    language, places = language_of(path, text), islice(occurrences(text, name), _FIRST_PLACES + _MOST_PLACES)
+    unsure = [at for at in places if not is_plainly_a_comment(language, text, at)]
+    code = items_around(text, unsure) if language.lexer else text  # A lexer is far slower than a grammar.
     if unsure and next(occurrences(without_comments(path, code), name), None) is not None:
         return True
     return name in module_names(path) or (_may_be_derived(path, text, name) and defines(path, text, name))
@@ -84,15 +84,19 @@ def defines(path: str, text: str, name: str) -> bool:
 
 def introduces(path: str, text: str, name: str) -> bool:
     """As `defines`, or the name is a whole string in a program, as an event's name or an error's code is."""
-    if is_program(path) and (places := list(islice(occurrences(text, name), _MOST_PLACES))):
-        text = items_around(text, places)
-    if defines(path, text, name):
+    if defines(path, text := around(path, text, name), name):
         return True
     if not (_CODE_WORD.fullmatch(name) and is_program(path)) or is_vendored(path):
         return False
     strings = (text.find(f"{quote}{name}{quote}") for quote in "'\"")
     lines = [text[text.rfind("\n", 0, at) + 1 : at] for at in strings if at >= 0]
     return any(not _BORROWS.search(line) for line in lines) and has_outside_comments(path, text, name)
+
+
+def around(path: str, text: str, name: str) -> str:
+    """As much of a file as shows whether it defines the name."""
+    places = list(islice(occurrences(text, name), _MOST_PLACES)) if is_program(path) else []
+    return items_around(text, places) if places else text
 
 
 def owner_in(path: str, text: str, name: str) -> str:
@@ -180,7 +184,7 @@ def _may_declare_bare_flags(path: str, text: str) -> bool:
 
 @lru_cache(maxsize=8)
 def _renamed_members(text: str) -> set[str]:
-    return set(renamed_members(text))
+    return set(renamed_members(text)) if "rename_all" in text else set()
 
 
 def _is_ours(definition: Definition) -> bool:

@@ -29,6 +29,8 @@ class CitationKind(NamedTuple):
     # `(project: Project, documents: Sequence[str]) -> None`, for slow work that its judge will nearly always need.
     # It is done while other cores read those documents, and must change nothing but the time.
     prepare: str = ""
+    # References on which its judge does slow work that the cache keeps. A spare core may do that ahead of its turn.
+    slow: frozenset[Kind] = frozenset()
 
 
 # URLs themselves have no line here: every format finds them, and `web` judges them last, by their records.
@@ -43,7 +45,12 @@ KINDS = (
         prepare="citecheck.mentions.kind:prepare",
     ),
     CitationKind(
-        "citecheck.local.scan:scan", "citecheck.local.kind:judge", LOCAL_REFERENCES, ("",), is_in_comments=True
+        "citecheck.local.scan:scan",
+        "citecheck.local.kind:judge",
+        LOCAL_REFERENCES,
+        ("",),
+        is_in_comments=True,
+        slow=frozenset({Kind.MENTION, Kind.RANGE}),
     ),
     CitationKind(
         "citecheck.works.scan:scan",

@@ -15,6 +15,7 @@ UNCOMMITTED = ""
 CUT_OFF = "?"  # The clone's history ends before the citation does.
 JOURNAL = "text-"  # Followed by a digest, it names a version of a file that the journal holds.
 _FILES_HELD = 256
+_TEXTS_HELD = 1024  # Both sides of a large commit, which is searched for each name that it removed.
 
 
 class Origin(NamedTuple):
@@ -31,7 +32,8 @@ class Past:
     def __init__(self, project: Project, vanished_namesakes: Callable[[str], Sequence[str]] = lambda _: ()) -> None:
         self._project, self._vanished_namesakes = project, vanished_namesakes
         self._lines = lru_cache(_FILES_HELD)(self._read)
-        self._text = lru_cache(_FILES_HELD)(lambda version: decode(self.data(version)))
+        self._text = lru_cache(_TEXTS_HELD)(lambda version: decode(self.data(version)))
+        self._blob_at = lru_cache(4 * _TEXTS_HELD)(lambda commit, path: self.history.blob_at(commit, path))
 
     @property
     def history(self) -> History:
@@ -46,7 +48,7 @@ class Past:
             return commit
         if commit == UNCOMMITTED:
             return self._project.snapshot.digest(path) if self._project.snapshot.is_file(path) else ""
-        return self.history.blob_at(commit, path)
+        return self._blob_at(commit, path)
 
     def data(self, version: str) -> bytes:
         return self._project.journal.read(version) if version.startswith(JOURNAL) else self.history.blob(version)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citecheck.core.lazy import regex
-from citecheck.mentions.forms import PATH, TREE_ENTRY, fingerprint, significant
+from citecheck.mentions.forms import PATH, SETTINGS, TREE_ENTRY, fingerprint, significant
 from citecheck.mentions.words import in_command, is_a_path
 
 _OPENING = regex(
@@ -26,6 +26,7 @@ _FILE_COMMENT = regex(r"[ \t]*+(?://|#|--) ?([\w@.+/-]++)[ \t]*+\n")
 _SURE_PATH = regex(r"""(?<![^\s("'=])[\w.][\w@.+-]*+(?:/[\w@.+-]++)++(?<=\w)(?![^\s)"'#,])""")
 _FEWEST_LINES = 4
 _EXTENSIONS = {"rust": "rs", "rs": "rs", "go": "go", "python": "py", "py": "py", "java": "java", "ruby": "rb"}
+_EXTENSIONS |= dict.fromkeys("cfg env ini json json5 jsonc toml xml yaml yml".split(), SETTINGS)
 
 
 class Block(NamedTuple):

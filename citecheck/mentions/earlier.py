@@ -4,15 +4,16 @@ import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from citecheck.code.languages import is_source, is_vendored
+from citecheck.code.languages import is_program, is_source, is_vendored
 from citecheck.code.names import may_define_unspelt, name_parts
 from citecheck.core.errors import UnreadableError
 from citecheck.core.paths import folder_of, joined
 from citecheck.core.progress import advance
 from citecheck.core.text import decode
 from citecheck.documents.workers import on_every_core
+from citecheck.mentions.forms import is_of_settings
 from citecheck.mentions.present import LARGEST_SOURCE
-from citecheck.mentions.search import Search, is_home, may_spell
+from citecheck.mentions.search import Search, is_home
 from citecheck.mentions.versions import distinct_lines
 from citecheck.project import Project
 from citecheck.repo.cache import encode, key_of
@@ -37,7 +38,9 @@ def homes_then(
         for commit, mention in new:
             commits_of.setdefault(mention, []).append(commit)
             found[commit, mention] = []
-        versions, search = _changed_since(history, {commit for commit, _ in new}, folders()), Search(commits_of)
+        of_programs = {commit for commit, mention in new if not is_of_settings(mention)}
+        versions = _changed_since(history, {commit for commit, _ in new}, of_programs, folders())
+        search = Search(commits_of)
         paths = sorted(versions)
 
         def look(job: int) -> list[Question]:
@@ -60,15 +63,23 @@ def homes_then(
 def _suspects(history: History, path: str, blobs: Sequence[str], search: Search) -> set[str]:
     """The mentions that some version of one file may have. Each line is searched once, for all versions."""
     texts = (data for data in history.blobs(blobs) if len(data) <= LARGEST_SOURCE and b"\0" not in data[:4096])
-    lines = distinct_lines(texts) if len(blobs) > 1 else b"".join(texts)
-    names = search.names_among(vocabulary := search.vocabulary(lines))
-    unspelt = {one for one in names if not all(may_spell(vocabulary, part) for part in name_parts(one[1:]))}
-    text = lines.decode("utf-8", "replace") if unspelt else ""
-    return search.snippets_in(lines) | names - {one for one in unspelt if not may_define_unspelt(path, text, one[1:])}
+    lines = distinct_lines(texts)
+    names = search.names_among(vocabulary := search.vocabulary(data := b"\n".join(lines)))
+    unspelt = {one for one in names if not all(map(vocabulary.may_spell, name_parts(one[1:])))}
+    # One character beyond Latin-1 would make Python hold and search the whole text at two or four bytes each.
+    text = data.decode("latin-1" if "".join(unspelt).isascii() else "utf-8", "replace") if unspelt else ""
+    return search.snippets_among(lines) | names - {
+        one for one in unspelt if not may_define_unspelt(path, text, one[1:])
+    }
 
 
-def _changed_since(history: History, commits: Collection[str], with_source: set[str]) -> Mapping[str, list[str]]:
-    """The blobs of those commits' source files, less the ones that are still there."""
+def _changed_since(
+    history: History, commits: Collection[str], of_programs: set[str], with_source: set[str]
+) -> Mapping[str, list[str]]:
+    """The blobs of those commits' source files, less the ones that are still there.
+
+    Programs are most of the source, and only the commits in `of_programs` need them.
+    """
     tip = history.tips[0]
     edited = set(history.modified(tip))
     for path in list(edited):
@@ -77,7 +88,9 @@ def _changed_since(history: History, commits: Collection[str], with_source: set[
     versions: dict[str, list[str]] = {}
     seen: set[tuple[str, str]] = set()
     latest: dict[str, TreeEntry] = {}
-    for commit in sorted(commits, key=history.time_of, reverse=True):  # Git unpacks them quickest in this order.
+    # Newest first, as git unpacks them quickest. The rest come last, since what they skip counts as seen.
+    for commit in sorted(commits, key=lambda one: (one in of_programs, history.time_of(one)), reverse=True):
+        is_wanted = is_source if commit in of_programs else _is_settings
         folders = [("", top)] if (top := history.entry_at(commit, "")) else []
         while folders:
             folder, then = folders.pop()
@@ -91,9 +104,13 @@ def _changed_since(history: History, commits: Collection[str], with_source: set[
                 seen.add((path, entry.object_id))
                 if entry.is_folder and path in with_source and not is_vendored(f"{path}/"):
                     folders.append((path, entry))
-                elif entry.is_file and is_source(path) and (path in edited or entry != history.entry_at(tip, path)):
+                elif entry.is_file and is_wanted(path) and (path in edited or entry != history.entry_at(tip, path)):
                     versions.setdefault(path, []).append(entry.object_id)
     return versions
+
+
+def _is_settings(path: str) -> bool:
+    return not is_program(path) and is_source(path)
 
 
 def _answered(path: str, data: bytes, questions: Collection[Question]) -> Iterator[Question]:

@@ -16,6 +16,8 @@ NAME = "n"
 TARGET = "t"  # The runner, a space and the target, as in `make test`.
 SNIPPET = "s"  # A fingerprint. Its places come in threes: the fence, and the start and the end of the code.
 
+SETTINGS = "settings"  # In a fingerprint, in place of an extension: the block is TOML, JSON or the like.
+
 # Lower case, with no joins, may as well be English.
 _IS_A_NAME = regex(r"[^\W_][_-]+[^\W_]|^_+[^\W\d_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _LONGEST_PROBE = 120
@@ -77,4 +79,9 @@ def checksum(lines: Sequence[str]) -> str:
 
 def extension_of(snippet: str) -> str:
     """That of the files in the block's language. Empty if it is not known."""
-    return snippet.split(":", 3)[2].partition(".")[2]
+    return snippet.split(":", 3)[2].partition(".")[2].removeprefix(SETTINGS)
+
+
+def is_of_settings(mention: str) -> bool:
+    """If a program holds such a block, that is an example in its help or its tests, and no part of its code."""
+    return mention[0] == SNIPPET and mention.split(":", 3)[2].endswith(SETTINGS)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
-from citecheck.code.names import defines, has_outside_comments, introduces, owner_in
+from citecheck.code.names import around, defines, has_outside_comments, introduces, owner_in
 from citecheck.code.targets import may_match, runner, targets
 from citecheck.core.paths import name_of
 from citecheck.documents.workers import on_every_core
@@ -77,7 +77,9 @@ class StaleNames:
 
     def _asked(self, question: Callable[[str, str, str], Any], word: str, path: str, commit: str) -> Any:
         key = (question.__name__, word, path, self._past.version(commit, path))
-        return self._project.cache.memo(key, lambda: question(path, self._past.text(commit, path), word))
+        return self._project.cache.memo(
+            key, lambda: question(path, around(path, self._past.text(commit, path), word), word)
+        )
 
     def _of_word(self, text: str, word: str, home: str, origin: str) -> Outcome:
         removal = latest = self._removal(word, home, origin, has_outside_comments, introduces)

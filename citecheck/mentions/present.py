@@ -2,24 +2,27 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from citecheck.core import limits
 from citecheck.core.errors import UnreadableError
-from citecheck.documents.workers import on_every_core
+from citecheck.documents.workers import on_every_core, shared_numbers
 from citecheck.project import Project
 from citecheck.repo.cache import encode, key_of
 
 if TYPE_CHECKING:
-    from citecheck.mentions.sightings import Sightings
+    from citecheck.mentions.sightings import Level, Sightings
 
 USED, DEFINED = 1, 2
 LARGEST_SOURCE = 2 * limits.MEGABYTE  # Larger ones are data, or generated.
 
 _KEY = key_of("present")
 _WORTH_SHARING = 100
+_MANY_FILES = 1000
+_LEVEL = 0b11  # The bits of a number on the board. The rest say which file showed it.
 
 
 class Present:
@@ -71,40 +74,52 @@ class Present:
             from citecheck.mentions.sightings import confirmed, glance
 
             search, files = search_for(frozenset(wanted)), sorted(paths)
-            # A search for a few is over before a process has started.
-            is_shared = len(wanted) > _WORTH_SHARING
-            unsure = self._look(files, lambda path, data: glance(path, data, search, self.level), is_shared)
+            # A search for a few names in a small project is over before a process has started.
+            is_shared = len(wanted) > _WORTH_SHARING or len(files) > _MANY_FILES
+            look = partial(self._look, wanted if is_shared and len(files) >= _WORTH_SHARING else ())
+            unsure = look(files, lambda path, data, known: glance(path, data, search, known))
             # Few names are still in doubt once every file has had a glance, so this spares most of the parsing.
             doubts = {
                 path: left
                 for path, levels in unsure.items()
                 if (left := {one: level for one, level in levels.items() if level > self.level(one)})
             }
-            self._look(list(doubts), lambda path, data: confirmed(path, data, doubts[path], self.level), is_shared)
+            look(list(doubts), lambda path, data, known: confirmed(path, data, doubts[path], known))
         self._absent |= wanted
         self._absent.difference_update(self._found)
 
     def _look(
-        self, files: Sequence[str], examine: Callable[[str, bytes], "Sightings"], is_shared: bool
+        self, shared: Collection[str], files: Sequence[str], examine: Callable[[str, bytes, "Level"], "Sightings"]
     ) -> dict[str, dict[str, int]]:
-        """Notes what is sure, and returns the rest by file."""
+        """Notes what is sure, and returns the rest by file. If several cores are to look, `shared` has what for."""
+        # Each process sees at once what the others have found, and stops looking for it.
+        slots = {mention: slot for slot, mention in enumerate(shared)}
+        board = shared_numbers(len(slots))
+
+        def known(mention: str) -> int:
+            return max(self.level(mention), board[slots[mention]] & _LEVEL) if slots else self.level(mention)
 
         def note(path: str, levels: Mapping[str, int]) -> None:
             self._found |= {one: (level, path) for one, level in levels.items() if level > self.level(one)}
 
         def look(job: int) -> tuple[dict[str, int], dict[str, int]]:
             with suppress(UnreadableError):
-                seen = examine(files[job], self._snapshot.read(files[job], LARGEST_SOURCE))
-                note(files[job], seen.sure)  # So that this process stops looking for them.
+                seen = examine(files[job], self._snapshot.read(files[job], LARGEST_SOURCE), known)
+                note(files[job], seen.sure)
+                for mention, level in seen.sure.items() if slots else ():
+                    board[slots[mention]] = job << 2 | level
                 return seen
             return {}, {}
 
         jobs = len(files)
-        found = on_every_core(look, jobs, self._snapshot.close, _WORTH_SHARING) if is_shared else map(look, range(jobs))
+        found = on_every_core(look, jobs, self._snapshot.close, _WORTH_SHARING) if slots else map(look, range(jobs))
         doubts = {}
         for path, (sure, unsure) in zip(files, found, strict=True):
             note(path, sure)
             doubts[path] = unsure
+        for mention, slot in slots.items():  # A helper may have died before it could report.
+            if level := board[slot] & _LEVEL:
+                note(files[board[slot] >> 2], {mention: level})
         return doubts
 
     def _save(self) -> None:

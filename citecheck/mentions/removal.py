@@ -135,22 +135,26 @@ def _swaps_of_word(past: Past, name: str, before: str, after: str, paths: list[s
     files: dict[str, list[str]] = {}
     telling: set[str] = set()
     for path, old in islice(olds.items(), 20):
-        for new_path in [path] if past.version(after, path) else added[:20]:
-            new = _lines(past, after, new_path)
-            for word, is_telling in _replacements(old, new, name, whole, letter):
+        heirs = (other for other in added[:20] if _are_related(old, _lines(past, after, other)))
+        for new_path in [path] if past.version(after, path) else heirs:
+            for word, is_telling in _replacements(old, _lines(past, after, new_path), name, whole, letter):
                 counts[word] += 1
-                is_its_file = new_path == path or _is_made_of(new, old)
-                if is_its_file and (is_telling or counts[word] > 1 or _stems(word) & _stems(name)):
+                if is_telling or counts[word] > 1 or _stems(word) & _stems(name):
                     telling.add(word)
                 files.setdefault(word, []).append(new_path)
     homes = {word: [*dict.fromkeys(each), *added[:20]] for word, each in files.items()}
     return _Swaps([word for word, _ in counts.most_common(5)], homes, telling)
 
 
-def _is_made_of(new: Lines, old: Lines) -> bool:
-    """Whether a file that came is the one that went, and not merely of its kind."""
-    kept, lines = ({line.strip() for line in text if _WORD.search(line)} for text in (new, old))
-    return 3 * len(kept & lines) >= len(lines) or len(lines) < _FEW_LINES
+def _are_related(old: Lines, new: Lines) -> bool:
+    """Whether a file that came is made of one that went, and not merely of its kind."""
+    fewer, more = sorted((_worded(old.text), _worded(new.text)), key=len)
+    return 3 * len(fewer & more) >= len(fewer) or len(more) < _FEW_LINES
+
+
+@lru_cache(maxsize=64)
+def _worded(text: str) -> set[str]:
+    return set(filter(_WORD.search, map(str.strip, text.split("\n"))))
 
 
 def _stems(name: str) -> set[str]:
@@ -168,24 +172,35 @@ def _replacements(old: Lines, new: Lines, name: str, whole: re.Pattern[str], let
         skipped = sum(bool(_WORD.search(old[i])) for i in range(0 if above is None else above + 1, index))
         in_its_place = next(islice((new[j].strip() for j in nearby if _WORD.search(new[j])), skipped, None), "")
         first, *rest = whole.split(line.strip())
-        exact = re.compile(re.escape(first) + rf"({letter}+)" + r"\1".join(map(re.escape, rest)) + r"\Z")
-        # A definition is often renamed as its parameters change, so its opening alone will do if it stayed in place.
-        opening = re.compile(re.escape(first) + rf"({letter}+)" + re.escape(rest[0][:1]))
+        exact = _in_the_shape(first, rest, letter)
         says_much = len(_WORD.findall(" ".join(rest))) > 1
-        found = [(match[1], says_much or match[0] == in_its_place) for match in map(exact.match, fresh) if match]
+        found = [(word, says_much or one == in_its_place) for one in fresh if (word := exact(one))]
         has_its_body = any(links.forward[i] != UNLINKED for i in _body(old, index))
-        if len(found) > 1 and (match := exact.match(in_its_place)) and _are_as_many(old, new, links, exact):
+        if len(found) > 1 and (placed := exact(in_its_place)) and _are_as_many(old, new, links, exact):
             likest = get_close_matches(name, [word for word, _ in found], 1)
-            found = [(match[1], True)] if has_its_body or likest == [match[1]] else found
+            found = [(placed, True)] if has_its_body or likest == [placed] else found
         if not found and in_its_place in fresh:
             found = list(_among_other_renames(line.strip(), in_its_place, whole, letter))
         if not found and first.endswith(" ") and _WORD.search(first):
-            openings = map(opening.match, fresh[: index - (above or 0) + 1])
-            found = [(match[1], False) for match in openings if match]
+            # A definition is often renamed as its parameters change, so its opening will do if it stayed in place.
+            opening = re.compile(rf"({letter}+)" + re.escape(rest[0][:1]))
+            near = (one for one in fresh[: index - (above or 0) + 1] if one.startswith(first))
+            found = [(match[1], False) for one in near if (match := opening.match(one, len(first)))]
         if has_its_body:
             found = [(word, True) for word, _ in found]
         # On a line with nothing else, as in a list of names, only the very next one can be its successor.
         yield from found if _WORD.search(first + "".join(rest)) else [one for one in found[:1] if one[0] in fresh[0]]
+
+
+def _in_the_shape(first: str, rest: list[str], letter: str) -> Callable[[str], str]:
+    """A test of whether a line is these parts with one word between them, which it gives."""
+    fixed, is_word = len(first) + sum(map(len, rest)), re.compile(f"{letter}+").fullmatch
+
+    def word_of(line: str) -> str:
+        word = line[len(first) : len(first) + (len(line) - fixed) // len(rest)]
+        return word if word.join([first, *rest]) == line and is_word(word) else ""
+
+    return word_of
 
 
 @lru_cache(maxsize=32)
@@ -194,10 +209,10 @@ def _line_map(old: str, new: str) -> LineMap:
     return LineMap(old.split("\n"), new.split("\n") if new else [])
 
 
-def _are_as_many(old: Lines, new: Lines, links: LineMap, shape: re.Pattern[str]) -> bool:
+def _are_as_many(old: Lines, new: Lines, links: LineMap, shape: Callable[[str], str]) -> bool:
     """Whether as many lines of this shape came as went, as when siblings are all renamed at once."""
     went, came = (
-        sum(1 for at, line in enumerate(lines) if shape.match(line.strip()) and linked[at] == UNLINKED)
+        sum(1 for at, line in enumerate(lines) if shape(line.strip()) and linked[at] == UNLINKED)
         for lines, linked in ((old, links.forward), (new, links.backward))
     )
     return went == came

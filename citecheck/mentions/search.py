@@ -3,14 +3,27 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain, filterfalse, repeat
+from typing import NamedTuple
 
-from citecheck.mentions.forms import NAME, checksum, significant
+from citecheck.code.languages import is_program
+from citecheck.mentions.forms import NAME, checksum, is_of_settings, significant
 
 _FEW = 12  # Up to this many, a search for each is quicker than cutting the file into words.
 _BEFORE_THE_WORD = r"\n.(?:(?:[^./\n]*+[./])++|--(?:no-)?)?"
 _LEVELLED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _A_WORD_A_LINE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_-" else 10 for byte in range(256))
+_HYPHEN = ord("-")
 _JOINED = _LEVELLED[:10] + b"\n" + _LEVELLED[11:]
+
+
+class Vocabulary(NamedTuple):
+    words: set[bytes]  # With their hyphens.
+    compounds: bytes  # Those with a hyphen or a sign beyond ASCII, inside which a name may stand whole. A line each.
+
+    def may_spell(self, name: str) -> bool:
+        """Whether the text may have the name just as it is written."""
+        return all(word in self.words or word in self.compounds for word in _words_of(name))
 
 
 class Search:
@@ -29,43 +42,47 @@ class Search:
                 self._by_line.setdefault(probe_of(mention), []).append(mention)
         self._keys = keys_of(self._names)
         # Written out, such a name is several words. They are looked for only in a text that has the longest.
-        self._phrases: dict[bytes, list[tuple[bytes, str]]] = {}
+        self._phrases: dict[bytes, list[tuple[set[bytes], bytes, str]]] = {}
         hyphenated = [name for name in self._names if "-" in name[3:]]
         for mention, phrase in zip(hyphenated, keys_of(hyphenated, drop=b"_"), strict=True):
-            self._phrases.setdefault(max(phrase.split() or [b""], key=len), []).append((phrase, mention))
-        self._words, self._lines = {*self._keys, *self._phrases}, set(self._by_line)
+            parts = phrase.split() or [b""]
+            self._phrases.setdefault(max(parts, key=len), []).append((set(parts), phrase, mention))
+        self._words = set(self._keys).union(*(parts for each in self._phrases.values() for parts, _, _ in each))
+        self._lines = set(self._by_line)
 
     def candidates(self, data: bytes) -> set[str]:
         """Those that the text may have."""
         return self.names_among(self.vocabulary(data)) | self.snippets_in(data)
 
-    def vocabulary(self, data: bytes) -> bytes:
-        """Each word of the text once, with its hyphens, on a line of its own. It may be empty if no name is there."""
+    def vocabulary(self, data: bytes) -> Vocabulary:
+        """It may be empty if no name is there."""
         if len(self._words) <= _FEW:
             levelled = data.translate(_LEVELLED, b"_") if self._words else b""
             if not any(one in levelled and b" %s " % one in b" %s " % levelled for one in self._keys_and_phrases):
-                return b""
-        return b"\n".join(set(data.translate(_A_WORD_A_LINE).split()))
+                return Vocabulary(set(), b"")
+        words = set(data.translate(_A_WORD_A_LINE).split())
+        compounds = [word for word in filterfalse(bytes.isalnum, words) if _HYPHEN in word or not word.isascii()]
+        return Vocabulary(words, b"\n".join(compounds))
 
-    def names_among(self, vocabulary: bytes) -> set[str]:
-        levelled = vocabulary.translate(_JOINED, b"_")
-        every = set(levelled.split())
-        words = self._words & every
-        found = {name for word in words for name in self._by_word.get(word, ())}
-        for phrase, name in (pair for word in words for pair in self._phrases.get(word, ())):
-            if every.issuperset(phrase.split()) and phrase in levelled:
-                found.add(name)
-        return found
+    def names_among(self, vocabulary: Vocabulary) -> set[str]:
+        words = self._words.intersection(b" ".join(vocabulary.words).translate(_JOINED, b"_").split())
+        levelled = vocabulary.compounds.translate(_JOINED, b"_")
+        found = set(chain.from_iterable(map(self._by_word.get, words, repeat(()))))
+        phrases = chain.from_iterable(map(self._phrases.__getitem__, words & self._phrases.keys()))
+        return found.union([name for parts, phrase, name in phrases if parts <= words and phrase in levelled])
 
     def snippets_in(self, data: bytes) -> set[str]:
         if len(self._lines) <= _FEW and not any(line in data for line in self._lines):
             return set()
-        lines = self._lines.intersection(map(bytes.strip, data.split(b"\n")))
-        return {snippet for line in lines for snippet in self._by_line[line]}
+        return self.snippets_among(map(bytes.strip, data.split(b"\n")))
+
+    def snippets_among(self, lines: Iterable[bytes]) -> set[str]:
+        """The lines have no margins."""
+        return {snippet for line in self._lines.intersection(lines) for snippet in self._by_line[line]}
 
     @cached_property
     def _keys_and_phrases(self) -> set[bytes]:
-        return {*self._keys, *(phrase for pairs in self._phrases.values() for phrase, _ in pairs)}
+        return {*self._keys, *(phrase for pairs in self._phrases.values() for _, phrase, _ in pairs)}
 
     @cached_property
     def _by_word(self) -> dict[bytes, list[str]]:
@@ -86,9 +103,9 @@ def keys_of(names: Sequence[str], drop: bytes = b"_-$") -> list[bytes]:
     return words.translate(_JOINED, drop).split(b"\n") if names else []
 
 
-def may_spell(vocabulary: bytes, name: str) -> bool:
-    """Whether a text with these words may have the name just as it is written."""
-    return all(word in vocabulary for word in name.encode("utf-8", "replace").translate(_A_WORD_A_LINE).split())
+@lru_cache(maxsize=4096)
+def _words_of(name: str) -> list[bytes]:
+    return name.encode("utf-8", "replace").translate(_A_WORD_A_LINE).split()
 
 
 def probe_of(snippet: str) -> bytes:
@@ -112,7 +129,8 @@ def find_snippet(mention: str, lines: Sequence[str]) -> int | None:
 def is_home(path: str, text: str, mention: str) -> bool:
     """Whether the file holds the snippet, or defines the name."""
     if mention[0] != NAME:
-        return find_snippet(mention, significant(text.split("\n"))) is not None
+        is_an_example = is_of_settings(mention) and is_program(path)
+        return not is_an_example and find_snippet(mention, significant(text.split("\n"))) is not None
     from citecheck.code.names import introduces
 
     return introduces(path, text, mention[1:])

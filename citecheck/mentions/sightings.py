@@ -12,7 +12,7 @@ from citecheck.core.lazy import regex
 from citecheck.core.text import decode
 from citecheck.mentions.forms import significant
 from citecheck.mentions.present import DEFINED, USED
-from citecheck.mentions.search import Search, find_snippet, may_spell
+from citecheck.mentions.search import Search, find_snippet
 
 Level = Callable[[str], int]  # Of a mention, by what other files have shown.
 
@@ -39,13 +39,13 @@ class Sightings(NamedTuple):
 
 def glance(path: str, data: bytes, search: Search, known: Level) -> Sightings:
     """What the file adds to what is known, as far as can be told without a parser."""
-    data = decode(data).encode() if b"\0" in data[:200] or not data.isascii() else data
+    text = decode(data)
+    data = text.encode() if b"\0" in data[:200] or not data.isascii() else data
     vocabulary, seen = search.vocabulary(data), Sightings({}, {})
     names = [one for one in search.names_among(vocabulary) if known(one) < DEFINED]
     snippets = [one for one in search.snippets_in(data) if not known(one)]
     if not (names or snippets):
         return seen
-    text = decode(data)
     lines = significant(text.split("\n")) if snippets else []
     seen.sure.update((one, DEFINED) for one in snippets if find_snippet(one, lines) is not None)
     # One pass over the file answers for many names, where each would otherwise take a pass of its own.
@@ -54,7 +54,7 @@ def glance(path: str, data: bytes, search: Search, known: Level) -> Sightings:
     is_ours = not is_vendored(path)
     for mention in names:
         # Most are other spellings, as `agent` is of `--agent`, and need no search of the text.
-        is_spelt = (name := mention[1:]) in words or may_spell(vocabulary, name)
+        is_spelt = (name := mention[1:]) in words or vocabulary.may_spell(name)
         if is_spelt or may_have_unspelt(path, text, name):
             level = DEFINED if is_ours and _looks_defined(text, name, places.get(name)) else USED
             if level > known(mention):

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from textwrap import dedent
 
-from citecheck.code.keys import is_configuration
-from citecheck.code.languages import is_program
 from citecheck.core.checked import Checked
 from citecheck.core.document import Kind, Reference
 from citecheck.core.lines import Lines, indentation
@@ -18,7 +16,6 @@ from citecheck.local.passage import Passage, digest
 from citecheck.local.past import UNCOMMITTED, Past
 from citecheck.local.pinning import redacted_lines
 from citecheck.local.renames import Renames
-from citecheck.mentions.blocks import block_in
 from citecheck.mentions.forms import significant
 from citecheck.mentions.place import Outcome, finding_of
 from citecheck.mentions.search import find_snippet
@@ -51,13 +48,6 @@ def snippet_outcome(project: Project, past: Past, mention: str, home: str, origi
     return Outcome(
         path, "stale-snippet", message, hint, replacements, False, diff(old, new), is_uncommitted, digest(new)
     )
-
-
-def is_in_another_language(text: str, fence: int, home: str) -> bool:
-    """A block of TOML that a Rust file held was an example in its help or its tests, and no copy of its code."""
-    block = block_in(text, fence, len(text))
-    is_settings = block is not None and is_configuration(f"block.{block.language}")
-    return is_settings and is_program(home)
 
 
 def snippet_checked(document: str, around: Surroundings, offsets: Sequence[int], outcome: Outcome) -> Checked:

@@ -92,7 +92,7 @@ class _Inquiry:
             with self._project.about(page.path):
                 for mention, commit in origins[page.path].items():
                     with suppress(NotFetchedError):
-                        outcome = self._outcome(mention, page, commit, homes)
+                        outcome = self._outcome(mention, page.path, commit, homes)
                         if outcome and not (outcome.rule and self._is_said_to_be_anothers(mention, page, outcome)):
                             outcomes[mention] = outcome
             yield page.path, outcomes
@@ -177,8 +177,9 @@ class _Inquiry:
             return [text[text.rfind("https://", 0, start) : start + len(mention) - 1]]
         return mention[1:].split("\t") if mention[0] == forms.TREE_ENTRY else [written(mention)]
 
-    def _outcome(self, mention: str, page: Page, origin: str, homes: Mapping["Question", list[str]]) -> Outcome | None:
-        document, places = page.path, page.document.mentions[mention]
+    def _outcome(
+        self, mention: str, document: str, origin: str, homes: Mapping["Question", list[str]]
+    ) -> Outcome | None:
         if mention[0] == forms.TARGET:
             from citecheck.mentions.targets import targets_now
 
@@ -198,10 +199,8 @@ class _Inquiry:
             # A string that the project only passed on is often another's term, unless a new one took its place.
             is_a_value = not (outcome.replacements or any(self._names.was_defined(*pair, origin) for pair in had))
             return None if is_a_value or self._names.went_to_a_dependency(outcome, document, lost, origin) else outcome
-        from citecheck.mentions.snippets import is_in_another_language, snippet_outcome
+        from citecheck.mentions.snippets import snippet_outcome
 
-        if is_in_another_language(self._project.surroundings(document).text, places[0], lost[mention[1:]]):
-            return None
         return snippet_outcome(self._project, self._past, mention, lost[mention[1:]], origin)
 
     def _is_said_to_be_anothers(self, mention: str, page: Page, outcome: Outcome) -> bool:

@@ -6,8 +6,8 @@ _PIECE = 1000  # Bytes, and then on to the end of the line.
 _REACH = 20_000  # After a longer insertion, the rest of that version is taken as new, which costs only time.
 
 
-def distinct_lines(versions: Iterable[bytes]) -> bytes:
-    """Each line that some version has, in no order. It is quickest if each version is much like the one before."""
+def distinct_lines(versions: Iterable[bytes]) -> set[bytes]:
+    """Each line that some version has, less its margins. It is quickest if each version is much like the one before."""
     fresh: list[bytes] = []
     before: list[bytes] = []
     for data in versions:
@@ -23,7 +23,7 @@ def distinct_lines(versions: Iterable[bytes]) -> bytes:
                 done = start + len(piece)
         fresh.append(data[done:])
         before = [*pieces, *_in_pieces(fresh[-1])]
-    return b"\n".join(set(b"".join(fresh).split(b"\n")))
+    return set(map(bytes.strip, b"".join(fresh).split(b"\n")))
 
 
 def _in_pieces(lines: bytes) -> Iterator[bytes]:

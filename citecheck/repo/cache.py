@@ -40,6 +40,7 @@ class Cache:
         self._least_bytes = least_bytes
         self._used: dict[str, str] = {}
         self._new: set[str] = set()
+        self.on_put: Callable[[str, str], object] | None = None
 
     @property
     def is_kept(self) -> bool:
@@ -70,6 +71,8 @@ class Cache:
     def put(self, key: str, text: str) -> str:
         self._used[key] = text
         self._new.add(key)
+        if self.on_put:
+            self.on_put(key, text)
         return text
 
     def forget(self, keys: Iterable[str]) -> None:

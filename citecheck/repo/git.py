@@ -200,8 +200,10 @@ class ObjectReader:
     def _answer(self, object_id: str) -> bytes:
         assert self._process and self._process.stdout
         size = (self._process.stdout.readline().split() or [b""])[-1]
-        if size.isdigit() and len(data := self._process.stdout.read(int(size) + 1)) > int(size):
-            return data[:-1]
+        if size.isdigit():
+            data = self._process.stdout.read(int(size))
+            if self._process.stdout.read(1):  # The line feed after it.
+                return data
         self.has_gaps = True
         if size != b"missing":  # Before 2.47, git exits where it would have to fetch the object.
             self.close()

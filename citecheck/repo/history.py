@@ -21,6 +21,7 @@ class History:
         self._snapshot, self._trees = snapshot, Trees(snapshot.objects)
         self.tips = [snapshot.commit] if snapshot.commit else self._current_tips()
         self.touching: dict[str, list[Commit]] = {}  # Of the commits read so far, newest first.
+        self.is_read = False  # To its end.
         self._commits: list[Commit] = []
         self._modified: dict[str, frozenset[str]] = {}
         self._by_id: dict[str, Commit] = {}
@@ -152,6 +153,7 @@ class History:
             self._by_id[commit.id] = commit
             for path in commit.changes:
                 self.touching.setdefault(path, []).append(commit)
+        self.is_read = commit is None
         return commit is not None
 
     def _fields(self) -> Iterator[str]:

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
+from itertools import compress
 
 from citecheck.core.checked import Checked, Verdict
 from citecheck.core.document import Kind, Reference, WebLink
@@ -17,6 +19,8 @@ from citecheck.web.status import own_status
 
 Judge = Callable[[Context, Sequence[Page], bool], Iterable[Checked]]
 
+_WORTH_REHEARSING = 100  # References.
+
 
 def judge_pages(
     context: Context, whole_pages: Sequence[Page], *, results: Results, with_advice: bool
@@ -25,11 +29,15 @@ def judge_pages(
     project = context.project
     pages = [page._replace(document=without_exempt(project.settings, page.document)) for page in whole_pages]
     said: dict[tuple[str, int], Checked] = {}
+    is_first = True
     for kind in KINDS:
         if batch := [page for page in pages if _has_any(page, kind)]:
             is_apart = kind.is_kept_apart and results.is_kept
             judge = partial(_recalled_or_judged, results) if is_apart else _judge_batch
-            for checked in judge(context, kind, batch, with_advice):
+            with _rehearsal(context, KINDS[KINDS.index(kind) + 1 :], pages, with_advice) if is_first else nullcontext():
+                verdicts = judge(context, kind, batch, with_advice)
+            is_first = False
+            for checked in verdicts:
                 key = (checked.document, id(checked.reference))
                 said[key] = _joined(said[key], checked) if key in said else checked
     found = {page.path: _one_each(whole, page, said) for whole, page in zip(whole_pages, pages, strict=True)}
@@ -37,6 +45,23 @@ def judge_pages(
         if checked.reference.kind is Kind.CODE:
             found[checked.document].append(checked)
     return found
+
+
+def _rehearsal(
+    context: Context, kinds: Sequence[CitationKind], pages: Sequence[Page], with_advice: bool
+) -> AbstractContextManager[None]:
+    """Of the documents that will cost these kinds the most, if a first run has enough of them."""
+    if context.project.has_read_history:
+        from citecheck.documents.workers import can_fork, spare_cores
+
+        for kind in kinds if can_fork() and spare_cores() else ():
+            counts = [sum(one.kind in kind.slow for one in page.document.references) for page in pages]
+            if sum(counts) >= _WORTH_REHEARSING:
+                from citecheck.documents.rehearsal import rehearsing
+
+                batch = list(compress(pages, counts))
+                return rehearsing(context.project, partial(_judge_batch, context, kind, batch, with_advice))
+    return nullcontext()
 
 
 def _has_any(page: Page, kind: CitationKind) -> bool:

@@ -20,7 +20,7 @@ _BRACKETED = regex(rf"<(?=[^\s<>]*+\s){_START}")
 _QUOTED = regex(rf"""=["'](?=[^\s"'<>]*+[ \t]*+\r?\n){_START}""")
 _EXPLICIT = regex(
     r"(?:\.\. +(?:_(?:`[^`\n]{1,200}+`|[^:\n]{1,200}+):|(?:\|[^|\n]{1,200}+\| +)?(?:image|figure)::)"
-    rf"|(?<!\S)__|:(?:target|url):)(?=\s){_START}"
+    rf"|__(?<!\S__)|:(?:target|url):)(?=\s){_START}"
 )
 _CLOSING = regex(r"[<>]")
 _QUOTE = regex(r"""["'<>]""")

@@ -13,6 +13,8 @@ FILES = [
     ("a.ts", 'const a = "é😀 // kept", b = /\\/*/; // gone\n/**\n * gone\n */', ["// gone", "/**\n * gone\n */"]),
     ("a.tsx", "const a = <b>// kept {/* gone */}</b>;", ["/* gone */"]),
     ("a.js", "const a = `\n// kept ${1 /* gone */}`;", ["/* gone */"]),
+    ("a.js", "// gone `\nconst a = `\n// one`, b = `\n// kept\n`, c = `\n// two`;\n", ["// gone `"]),
+    ("a.rs", 'const A: char = \'"\';\nconst B: &str = "\\"\n// kept\n";\n// gone\n', ["// gone"]),
     ("a.go", "package a\n// gone\r\nvar s = `/* kept */`\n", ["// gone"]),
     ("a.rs", '/// gone\n//! gone\n/* a /* b */ gone */ const S: &str = r#"// kept"#;',
      ["/// gone", "//! gone", "/* a /* b */ gone */"]),

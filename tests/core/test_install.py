@@ -45,8 +45,8 @@ def test_another_build_of_the_same_version_does_not_share_the_cache(tmp_path, mo
         with monkeypatch.context() as patch:
             patch.setenv("PYTHONPATH", str(target))
             assert project.call(target / "bin/citecheck", "--no-gate").status == 1
-        return len(list((project.path / ".git/citecheck").iterdir()))
+        return sum(b"gone.md" in file.read_bytes() for file in (project.path / ".git/citecheck").iterdir())
 
     first, again = caches_after_installing(), caches_after_installing()
     copy.write({"citecheck/pipeline.py": copy.read("citecheck/pipeline.py") + "# An edit.\n"})
-    assert (again, caches_after_installing()) == (first, 2 * first)
+    assert (again, caches_after_installing()) == (first, 2 * first) != (0, 0)

@@ -313,11 +313,6 @@ def _kiln(name, *methods):
     ("before", "after"),
     [
         pytest.param(
-            {"gas.py": _kiln("GasKiln", "light", "vent", "purge", "meter")},
-            {"gas.py": None, "wood.py": _kiln("WoodKiln", "stoke", "rake", "damp", "sweep")},
-            id="another file of its kind came",
-        ),
-        pytest.param(
             {"gas.py": _kiln("GasKiln", "light"), "use.py": "".join(f"k{n} = GasKiln()\n" for n in range(9))},
             {"gas.py": _kiln("WoodKiln", "light"), "use.py": "k = None\n"},
             id="most of its uses went",
@@ -356,3 +351,10 @@ def test_a_commit_with_a_wrong_time_does_not_hide_when_a_name_was_written(repo, 
     repo.git("merge", "-q", "--no-edit", "side")
     repo.commit({PY: ""})
     assert repo.rules() == ["stale-name"]
+
+
+@pytest.mark.parametrize(("methods", "name"), [("light vent purge rake", "WoodKiln"), ("stoke rake damp", "GasKiln")])
+def test_a_name_is_followed_only_into_a_file_that_is_made_of_its_own(repo, methods, name):
+    before = {"gas.py": _kiln("GasKiln", "light", "vent", "purge", "meter"), "doc.md": "`GasKiln`"}
+    start(repo, "# Doc", before, {"gas.py": None, "wood.py": _kiln("WoodKiln", *methods.split())})
+    assert fixed(repo) == f"`{name}`"

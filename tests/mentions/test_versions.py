@@ -21,12 +21,8 @@ def test_every_line_of_every_version_is_kept_and_no_other(seed: int) -> None:
         versions.append(b"\n".join(lines) + chance.choice((b"", b"\n")))
 
     expected = {line for version in versions for line in version.split(b"\n")}
-    assert set(distinct_lines(versions).split(b"\n")) - {b""} == expected - {b""}
+    assert distinct_lines(versions) - {b""} == expected - {b""}
 
 
 def test_a_line_that_grew_at_its_start_is_a_new_line() -> None:
-    assert set(distinct_lines([b"fn fire()\n", b"pub fn fire()\n"]).split(b"\n")) == {
-        b"",
-        b"fn fire()",
-        b"pub fn fire()",
-    }
+    assert distinct_lines([b"fn fire()\n", b"  pub fn fire()\r\n"]) == {b"", b"fn fire()", b"pub fn fire()"}

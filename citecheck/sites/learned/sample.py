@@ -7,8 +7,9 @@ from citecheck.formats.markdown.masks import without_fences
 from citecheck.formats.markdown.slugs import github_slug
 from citecheck.web.redact import redact_text
 
-_LINK = re.compile(r"""(?:\]\(<?|^ {0,3}\[[^\[\]\n^]++\]: *+<?|\b(?:href|to)=["'])([^\s()<>"'{}]++)""", re.MULTILINE)
-_LABEL = re.compile(r"(?<=\])\[`?(\w++(?:\.\w++)++)`?\]|\[`?(\w++(?:\.\w++)++)`?\]\[\]")
+# Each choice starts with a fixed character, and looks back from there, since that is far quicker to search for.
+_LINK = re.compile(r"""(?:\]\(<?|\n {0,3}\[[^\[\]\n^]++\]: *+<?|=(?:(?<=\bhref=)|(?<=\bto=))["'])([^\s()<>"'{}]++)""")
+_LABEL = re.compile(r"\[(?:(?<=\]\[)`?(\w++(?:\.\w++)++)`?\]|`?(\w++(?:\.\w++)++)`?\]\[\])")
 _HEADING = re.compile(r"^#{1,6} (.{1,500})", re.MULTILINE)
 # `{#id}`, `{: #id }`, `{/* id */}`, `[[id]]`, `[#id]` and `:id=id`.
 _ID = re.compile(
@@ -20,7 +21,7 @@ _ADDRESS = re.compile(r"""^(?:slug|permalink|path|url|id|redirect_from|aliases):
 
 def citations(text: str) -> dict[str, list[str]]:
     """Its local links, and its dotted labels."""
-    prose = without_fences(text)
+    prose = "\n" + without_fences(text)
     links = [redact_text(link) for link in _LINK.findall(prose) if ":" not in link and not link.startswith("//")]
     labels = (first or second for first, second in _LABEL.findall(prose))
     return {"links": links, "labels": [label for label in labels if f"[{label}]:" not in prose]}
