@@ -10,6 +10,8 @@ from citecheck.local.scopes import scope_at
 from citecheck.local.twins import is_anchored, without_twins
 
 _LARGEST_GAP = 400  # Lines on each side that are searched for what replaced a passage.
+_MAPS_HELD = 64
+_line_maps: dict[tuple[int, int], LineMap] = {}
 
 
 class Comparison(NamedTuple):
@@ -20,12 +22,11 @@ class Comparison(NamedTuple):
     is_anchored: bool = True  # False if it is no longer among what surrounded it, so that it might be a copy.
 
 
-def compare(then: Passage, now: Sequence[str], line_map: LineMap | None = None) -> Comparison:
-    """Pass `line_map` to share one between passages of the same two files."""
+def compare(then: Passage, now: Sequence[str]) -> Comparison:
     size, text, now = then.end - then.start, then.text, indexed(now)
     if _is_undisturbed(then, now):
         return Comparison("intact", [(then.file_start, then.file_start + size)])
-    line_map = line_map or LineMap(then.lines, now, whole=then.offset is None)
+    line_map = _line_map(then, now)
     starts = without_twins(then, _followed(then, text, line_map) or _found_by_text(then, text, line_map), line_map)
     if starts:
         status: Literal["intact", "moved"] = "intact" if starts == [then.file_start] else "moved"
@@ -36,12 +37,12 @@ def compare(then: Passage, now: Sequence[str], line_map: LineMap | None = None) 
     return Comparison("changed", [place] if place else [], bool(place and resemble(text, now[place[0] : place[1]])))
 
 
-def follow_ends(then: Passage, now: Sequence[str], line_map: LineMap | None = None) -> Comparison:
+def follow_ends(then: Passage, now: Sequence[str]) -> Comparison:
     """For a range that a page shows. What is inside it may change, as long as it starts and ends where it did."""
-    line_map = line_map or LineMap(then.lines, now, whole=then.offset is None)
-    found = compare(then, now, line_map)
+    found = compare(then, now := indexed(now))
     if found.status != "changed" or not found.places:
         return found
+    line_map = _line_map(then, now)
     (start, end), forward = found.places[0], line_map.forward
     above, below = line_map.nearest(then.start, -1), line_map.nearest(then.end - 1, 1)
     # An end that was itself edited is where the unchanged lines just outside the range say.
@@ -56,6 +57,17 @@ def follow_ends(then: Passage, now: Sequence[str], line_map: LineMap | None = No
     if (start, end) == (then.file_start, then.file_start + then.end - then.start):
         return Comparison("intact", [(start, end)])
     return Comparison("moved", [(start, end)]) if resemble(then.text, now[start:end]) else found
+
+
+def _line_map(then: Passage, now: Lines) -> LineMap:
+    """Passages of the same two files share one. It holds on to both, so their ids stay theirs."""
+    if then.offset is not None or not isinstance(then.lines, Lines):
+        return LineMap(then.lines, now, whole=then.offset is None)
+    if not (found := _line_maps.get(key := (id(then.lines), id(now)))):
+        if len(_line_maps) >= _MAPS_HELD:
+            _line_maps.clear()
+        found = _line_maps[key] = LineMap(then.lines, now)
+    return found
 
 
 def _is_undisturbed(then: Passage, now: Lines) -> bool:

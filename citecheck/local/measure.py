@@ -18,7 +18,7 @@ from citecheck.local.cited import Cited
 from citecheck.local.compare import Comparison, compare, follow_ends
 from citecheck.local.elsewhere import probe_for
 from citecheck.local.layout import is_a_release, levelled
-from citecheck.local.linemap import LineMap, has_words
+from citecheck.local.linemap import has_words
 from citecheck.local.passage import Passage, digest
 from citecheck.local.past import JOURNAL, Past
 from citecheck.local.pinning import passage_of, redacted_lines, redacted_passage
@@ -61,7 +61,6 @@ class Measure(NamedTuple):
 class Measurer:
     def __init__(self, project: Project, past: Past) -> None:
         self._project, self._past = project, past
-        self._line_maps: dict[tuple[int, int], LineMap] = {}
         self._headings = lru_cache(8)(lambda version, dialect: extract(decode(past.data(version)), dialect).headings)
 
     def measure(self, cited: Cited, then: Then, path: str | None) -> Measure:
@@ -142,23 +141,13 @@ class Measurer:
         if cited.selector.kind != "lines":
             span = current_span(self._project, cited.site, Location(path, cited.selector))
             return Comparison("intact", [span]) if span else Comparison("changed", (), False)
-        return (follow_ends if cited.is_included else compare)(passage, lines, self._line_map(passage, lines))
+        return (follow_ends if cited.is_included else compare)(passage, lines)
 
     def _but_for_layout(self, cited: Cited, passage: Passage, path: str, lines: Lines) -> Comparison | None:
         """Where the passage is, if it differs only in ways that change nothing."""
         plain, now = passage._replace(lines=levelled(path, indexed(passage.lines))), levelled(path, lines)
         found = self._compare(cited, plain, path, now)
         return found if found.status != "changed" and now[slice(*found.places[0])] == plain.text else None
-
-    def _line_map(self, passage: Passage, lines: Lines) -> LineMap | None:
-        """Passages of the same two files share one. It holds on to both, so their ids stay theirs."""
-        if passage.offset is not None or not isinstance(passage.lines, Lines):
-            return None
-        if (key := (id(passage.lines), id(lines))) not in self._line_maps:
-            if len(self._line_maps) > 64:
-                self._line_maps.clear()
-            self._line_maps[key] = LineMap(passage.lines, lines)
-        return self._line_maps[key]
 
 
 def _is_slight(then: Sequence[str], now: Sequence[str]) -> bool:

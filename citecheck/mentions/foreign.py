@@ -28,11 +28,7 @@ def new_dependencies(past: Past, commit: str, near: str) -> tuple[list[str], boo
 
     And whether the file shows as much, by starting to use a dependency that the commit added or upgraded.
     """
-    history = past.history
-    if commit == UNCOMMITTED:
-        parents = history.tips
-    else:
-        parents = [line.split()[1].decode() for line in history.header(commit) if line.startswith(b"parent ")]
+    parents = _parents(past, commit)
     added: set[str] = set()
     changed: set[str] = set()
     for path in _manifests_above(near) if parents else ():
@@ -46,8 +42,21 @@ def new_dependencies(past: Past, commit: str, near: str) -> tuple[list[str], boo
     return sorted(re.sub(r"/v\d+\Z", "", name).rpartition("/")[2] for name in added), is_used
 
 
+def took_a_base(past: Past, commit: str, path: str, owner: str) -> bool:
+    """Whether the commit gave a class another base class."""
+    header = re.compile(rf"(?m)^[ \t]*(?:\w+ )*class {re.escape(owner)}\b([^:{{\n]*)")
+    before, after = (header.search(past.text(one, path)) for one in (*_parents(past, commit)[:1], commit))
+    return bool(before and after and set(re.findall(r"\w+", after[1])) - set(re.findall(r"\w+", before[1])))
+
+
 def names_any(text: str, dependencies: list[str]) -> bool:
     return any(re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in dependencies if len(name) > 3)
+
+
+def _parents(past: Past, commit: str) -> list[str]:
+    if commit == UNCOMMITTED:
+        return past.history.tips
+    return [line.split()[1].decode() for line in past.history.header(commit) if line.startswith(b"parent ")]
 
 
 def _line_of(found: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from citecheck.documents.workers import on_every_core
 from citecheck.local.past import UNCOMMITTED, Past
 from citecheck.local.provenance import commit_label
 from citecheck.mentions.annals import Annals
-from citecheck.mentions.foreign import names_any, new_dependencies
+from citecheck.mentions.foreign import names_any, new_dependencies, took_a_base
 from citecheck.mentions.forms import written
 from citecheck.mentions.place import Outcome, meant_by
 from citecheck.mentions.removal import Removal, Test, find_removal
@@ -67,9 +67,10 @@ class StaleNames:
             added, is_used = project.cache.memo(("dependencies", commit, outcome.file), find) if commit else find()
         if not (is_used or names_any(project.text(document), added)):
             return False
-        # A member does not leave without its class.
+        # A member does not leave without its class, unless the class now inherits it.
         owners = (self._asked(owner_in, word, home, origin) for word, home in homes.items())
-        return not any(owner and project.source_has(owner) for owner in owners)
+        with_class = [owner for owner in owners if owner and project.source_has(owner)]
+        return all(is_used and took_a_base(self._past, commit, outcome.file, owner) for owner in with_class)
 
     def was_defined(self, word: str, path: str, commit: str) -> bool:
         """And was not merely a string there."""
@@ -97,6 +98,9 @@ class StaleNames:
         homes = (path for path in self._build_files.get(tool, ()) if self._had_target(origin, path, name))
         if not (meant := meant_by(document, homes)):
             return None
+        # The file may be included in a way that could not be followed.
+        if kept := [path for path in meant if self._had_target(UNCOMMITTED, path, name)]:
+            return Outcome(kept[0])
         removal = self._removal(name, meant[0], origin, _has_target, _has_target)
         news = [new for new in removal.successors if new in present]
         return self._outcome(f"The target {name}", removal, news, removal.is_certain, news)

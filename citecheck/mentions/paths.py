@@ -22,8 +22,16 @@ from citecheck.repo.snapshot import Snapshot
 
 _IN_ANY_PROJECT = regex(
     r"(?:.*\.lockb?|.*-lock\.\w+|package\.json|tsconfig\.json|setup\.(?:py|cfg)|pyproject\.toml|requirements\.txt|"
-    r"\.env(?:\.local)?|\.gitignore|\.npmrc|\.travis\.yml)\Z"
+    r"\.env(?:\.local)?|\.(?:git|docker)ignore|\.(?:npm|nvm|env)rc|\.(?:travis|gitlab-ci)\.yml|\.editorconfig|"
+    r"\.pre-commit-config\.yaml|\.mcp\.json|\.(?:node|python|ruby|tool)-versions?)\Z"
 )
+# A tool fixes the whole of such a path, in any project that uses it.
+_OF_A_TOOL = regex(
+    r"(?:\./)?\.(?:devcontainer/devcontainer\.json|cargo/config(?:\.toml)?|circleci/config\.yml|husky/[\w-]+|"
+    r"github/(?:dependabot\.yml|copilot-instructions\.md)|"
+    r"(?:vscode|cursor|claude|codex|gemini|zed)/(?:settings|config|mcp|hooks|launch|tasks|extensions)[.\w]*)\Z"
+)
+_A_HOST = regex(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|cloud|sh|edu|gov)(?:/|\Z)")
 _IS_SET_UP = regex(
     r"^(?:[^/]*\.(?:c?js|mjs|ts|json|toml|ya?ml|cfg|ini)\Z|Dockerfile\Z|Makefile\Z|docs?/.*\.[jt]s\Z)|(?:^|/)\.\w"
 )
@@ -91,8 +99,14 @@ class StalePaths:
         namesakes = self._annals.by_name.get(last_name(mention), ())
         then = fitting(mention, document, self._snapshot.frame, namesakes, exists)
         then = meant_by(document, then, path_of(mention))
-        if "/" in path_of(mention).strip("/") or FOR_CONTRIBUTORS.search(document):
+        if _A_HOST.match(path_of(mention)):  # A registry or a mirror keeps folders that are named after hosts.
+            then = [
+                path for path in then if path == path_of(mention).rstrip("/") or self._is_no_host(path, mention, origin)
+            ]
+        if FOR_CONTRIBUTORS.search(document):
             return then
+        if "/" in path_of(mention).strip("/"):
+            return [] if _OF_A_TOOL.match(path_of(mention)) else then
         # A manual that says `setup.py` or `.env` means the reader's own, even if the project had one too.
         is_manual = IN_A_MANUAL.search(document)
         return [
@@ -100,6 +114,11 @@ class StalePaths:
             for path in then
             if not (_IN_ANY_PROJECT.match(name_of(path)) or (_IS_SET_UP if is_manual else _IS_HIDDEN).search(path))
         ]
+
+    def _is_no_host(self, path: str, mention: str, origin: str) -> bool:
+        """As `notes.org` and `install.sh` are not."""
+        entry = self._history.entry_at(origin, path)
+        return "/" not in path_of(mention) and bool(entry and entry.is_file)
 
     @cached_property
     def _renames(self) -> Renames:

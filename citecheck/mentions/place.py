@@ -16,7 +16,7 @@ _LINK_BEFORE = regex(r"\[[`*]*+(?:\./)?([\w@.+/-]++)[`*]*+\]\(https://[^\s)]*\Z"
 FOR_CONTRIBUTORS = regex(
     r"(?i)(?:^|/)(?:\.\w+/|agents|claude|gemini|contribut|develop|hacking|maintain|releas|architect)"
 )
-IN_A_MANUAL = regex(r"(?i)(?:^|/)(?:docs?|documentation|guides?|manual|(?:web)?site|content)/")
+IN_A_MANUAL = regex(r"(?i)(?:^|/)(?:docs?|documentation|guides?|manual|(?:web)?site|content)/|(?:^|/)llms[\w-]*\.txt\Z")
 # A sample of the environment and another tool's settings only set names. Whatever reads them may be a dependency.
 _SETS_ANOTHERS = regex(r"(?:^|/)(?:\.?env(?:\.(?:example|sample|template|dist))\Z|\.\w[^/]*/.*\.json[c5]?\Z)")
 _CI = regex(r"\.(?:github/workflows/|circleci/|gitlab-ci|travis)")

@@ -9,7 +9,9 @@ _SAYS_IT_IS_GONE = regex(
     r"(?i)\b(?:no longer|removed|deleted|dropped|retired|deprecated|obsolete|renamed|replace[sd]|supersede[sd]|"
     r"formerly|previously|used to (?:be|live|have)|moved (?:from|out)|(?:the|an?) (?:old|former|legacy|previous))\b"
     r"|\(was \0|\bthere (?:is|are) no (?:single |such )?(?:[\s/,]|or\b)*+\0"
-    r"|(?:^|\()\W*+(?:x\] )?(?:(?:remove|delete)s?:?(?: the)?|no) \0"
+    r"|(?:^|\()\W*+(?:x\] )?(?:(?:remove|delete|rename)s?:?(?: the)?|no) \0"
+    r"|\0[^\0]{0,60}\b(?:was|were|been) (?:split|merged|folded|inlined)\b"
+    r"|不再|已(?:被)?(?:删除|移除|弃用|废弃)|重命名|更名|削除され|廃止|非推奨"
     r"|\b(?:prior to|(?:lower|older|earlier) than)\b[^\0]{0,25}?\d\.\d"
     r"|(?<!~)~~(?!~)|, not \0|\bmoved (?:in)?to an? (?:third.party|separate|external)\b"
 )
@@ -18,10 +20,16 @@ _SAYS_IT_OF_ANOTHER = regex(
     r"(?i)\b(?:(?:removed|deleted|dropped|replaced|superseded)\s(?:by|with)|renamed\s(?:to|by))\s(?=\0)"
     r"|(?<=\0)\s(?:replaces|supersedes)\b"
 )
+# The line above a list, of which the items are then all gone.
+_LISTS_THE_GONE = regex(
+    r"(?i)(?!.*\b(?:instead|with|by|to|into|now|added|new|use)\W*\Z)(?!.*\b(?:added|changed|modified)\b)"
+    r".*\b(?:removed|deleted|dropped|no longer|formerly|previously|had|used to (?:be|have))\b"
+)
+_ITEM = regex(r"[ \t]*+(?:[-*+]|\d+\.) \W{0,4}")
 _OF_THE_OLD = regex(r"(?i)[\s*_]*+(?:before|deprecated|former|legacy|old|previous|removed|was)\b")
 _TABLE_RULE = regex(r"[\s|:]*+--[-\s|:]*+")
 _LARGEST_TABLE = 20_000  # Characters.
-_SENTENCE_END = regex(r"[.!?;]\s|\n\s*(?:\n|[-*+|#]|\d+\.)")
+_SENTENCE_END = regex(r"[.!?;]\s|[。；]|\n\s*(?:\n|[-*+|#]|\d+\.\s)")
 _CODE_SPAN = regex(r"`[^`]*`")
 _IS_YOURS = regex(r"(?i)\b(?:your|my)(?: own| project's| app's)?\s(?:[\s,]|or\b)*+\0|\b(?:your|my) \w+ (?:at|in) \0")
 _IS_TO_BE_MADE = regex(
@@ -39,7 +47,8 @@ _SAYS_WHOSE = regex(
 
 def says_it_is_gone(text: str, start: int, end: int) -> bool:
     sentence = _SAYS_IT_OF_ANOTHER.sub("", _words_around(text, start, end))
-    return bool(_SAYS_IT_IS_GONE.search(sentence)) or _is_in_a_column_of_the_old(text, start)
+    is_said_above = _is_in_a_column_of_the_old(text, start) or _is_in_a_list_of_the_gone(text, start)
+    return is_said_above or bool(_SAYS_IT_IS_GONE.search(sentence))
 
 
 def says_it_is_yours(text: str, start: int, end: int) -> bool:
@@ -78,3 +87,13 @@ def _is_in_a_column_of_the_old(text: str, start: int) -> bool:
     headers = [row for row, below in pairwise(table) if _TABLE_RULE.fullmatch(below)]
     cells = headers[-1].split("|") if headers else []
     return column < len(cells) and bool(_OF_THE_OLD.match(cells[column]))
+
+
+def _is_in_a_list_of_the_gone(text: str, start: int) -> bool:
+    """It opens an item below "These were removed:" or such a heading. Later words may name what took its place."""
+    *above, own = text[max(start - _LARGEST_TABLE, 0) : start].split("\n")
+    if not _ITEM.fullmatch(own):
+        return False
+    lead = next((line for line in reversed(above) if line.strip() and line[0] != " " and not _ITEM.match(line)), "")
+    is_a_lead = lead.startswith("#") or lead.rstrip("* \r").endswith(":")
+    return is_a_lead and bool(_LISTS_THE_GONE.match(_SENTENCE_END.split(_CODE_SPAN.sub("", lead))[-1]))

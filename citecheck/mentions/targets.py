@@ -1,5 +1,6 @@
 """The targets that `make`, `just` and `npm run` have now, in any of the project's folders."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from citecheck.code.targets import included_files, may_match, targets
 from citecheck.core.errors import UnreadableError
 from citecheck.core.paths import folder_of, name_of
 from citecheck.project import Project
+from citecheck.repo.snapshot import Snapshot
 
 _FILES = {
     "make": ("Makefile", "makefile", "GNUmakefile"),
@@ -41,10 +43,18 @@ def targets_now(project: Project, tool: str) -> Targets:
                 names, includes = project.cache.memo(key, partial(_read, project, path))
             for name in names:
                 found.files.setdefault(name, path)
-            joined = (snapshot.frame.join(folder_of(path), included) for included in includes)
-            paths += [other for other in joined if other and other not in paths and snapshot.is_file(other)]
+            for included in includes:
+                paths += [other for other in _files_meant(snapshot, path, included) if other not in paths]
             found.makefiles.extend([(path, project.text(path))] if tool == "make" else [])
     return found
+
+
+def _files_meant(snapshot: Snapshot, path: str, included: str) -> Sequence[str]:
+    """Only running make can tell the folder of `$(ROOT)/rules`, so any file of that name may be it."""
+    if "$" in included or ")" in included:
+        return snapshot.by_name.get(name_of(included), ())
+    other = snapshot.frame.join(folder_of(path), included)
+    return [other] if other and snapshot.is_file(other) else []
 
 
 def scripts(text: str) -> list[str]:

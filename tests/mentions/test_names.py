@@ -74,7 +74,14 @@ def test_two_successors_are_only_candidates(repo):
         ("`git push --dry-run`", {"tools/cli.py": ""}),
         ("`make mix-glaze`", {"Makefile": "mix-%:\n\techo $*\n"}),
         ("`make mix-glaze`", {"Makefile": "include rules\n", "rules": FILES["Makefile"]}),
+        ("`make mix-glaze`", {"Makefile": "include $(CURDIR)/mk/rules\n", "mk/rules": FILES["Makefile"]}),
         ("The old `ramp_heat` is slow.", {PY: ""}),
+        ("The kiln had two helpers:\n\n- `read_cone`\n- `ramp_heat`", {PY: ""}),
+        ("## Removed helpers\n\n1. **`ramp_heat`**", {PY: ""}),
+        ("1. Rename `ramp_heat` → `fire_bisque`", {PY: ""}),
+        ("`ramp_heat` has been split in two.", {PY: ""}),
+        ("不再支持 `ramp_heat`。", {PY: ""}),
+        ("To support versions lower than\n2.13, define `ramp_heat` too.", {PY: ""}),
         ("| Removed | Use |\n|---|---|\n| `read_cone` | x |\n| `ramp_heat` | `fire_bisque` |", {PY: ""}),
         ("Call `fire_bisque`, not `ramp_heat`.", {PY: ""}),
         ("`fire_bisque` supersedes `ramp_heat`.", {PY: ""}),
@@ -303,6 +310,33 @@ def test_a_member_does_not_go_to_a_dependency_without_its_class(repo):
     repo.commit({"a.py": source, "requirements.txt": "click>=1\n", "doc.md": "Call `ramp_up`."})
     repo.commit({"a.py": "import fire_lib\nclass GasKiln: pass\n", "requirements.txt": "click>=1\nfire-lib>=1\n"})
     assert repo.rules() == ["stale-name"]
+
+
+def test_a_member_may_now_be_inherited_from_a_dependency(repo):
+    source = "class GasKiln:\n    def ramp_up(self): pass\n"
+    repo.commit({"a.py": source, "requirements.txt": "click>=1\n", "doc.md": "Call `ramp_up`."})
+    heir = "import fire_lib\nclass GasKiln(fire_lib.Kiln): pass\n"
+    repo.commit({"a.py": heir, "requirements.txt": "click>=1\nfire-lib>=1\n"})
+    assert repo.rules() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The loop was removed. These are left:\n\n- `ramp_heat`",
+        "It was removed, and replaced by:\n\n- `ramp_heat`",
+        "## Removed\n\n- `fire_bisque`: call `ramp_heat`",
+        "不再等待。调用 `ramp_heat`。",
+    ],
+)
+def test_what_is_said_of_other_things_hides_nothing(repo, text):
+    assert start(repo, text, {PY: ""}).rules() == ["stale-name"]
+
+
+def test_a_target_holds_while_its_file_has_it_however_that_is_included(repo):
+    repo.commit({"Makefile": "include $(RULES)\n", "Makefile.common": "fire:\n\ttrue\n", "doc.md": "`make fire`"})
+    assert repo.rules() == []
+    assert repo.write({"Makefile.common": ""}).rules() == ["stale-name"]
 
 
 def _kiln(name, *methods):

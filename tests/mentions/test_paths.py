@@ -101,12 +101,19 @@ def test_it_is_followed_through_a_merge(repo):
         ("Name it for its job (e.g., `glaze.py`).", [DELETE]),
         ("```\n~/.kiln/\n└── cache/\n    └── tools/\n```", [DELETE | {"tools/cli.py": None}]),
         ("# Doc", [{"run-2024-05-01/log.md": "a", "doc.md": "It writes `log.md`."}, {"run-2024-05-01/log.md": None}]),
+        ("# Doc", [{"pkgs/clay.org/a.yml": "", "doc.md": "The host is `clay.org`."}, {"pkgs/clay.org/a.yml": None}]),
+        ("# Doc", [{".vscode/tasks.json": "", "doc.md": "It writes .vscode/tasks.json"}, {".vscode/tasks.json": None}]),
         ("Put it in your `package.json`.", [{"package.json": None}]),
         ("# Doc", [{"tests/app/site.toml": "", "doc.md": "Edit `site.toml`."}, {"tests/app/site.toml": None}]),
     ],
 )
 def test_what_is_not_stale(repo, text, steps):
     assert start(repo, text, *steps).rules() == []
+
+
+@pytest.mark.parametrize(("path", "written"), [("a/notes.org", "notes.org"), ("clay.org/a.yml", "clay.org/")])
+def test_a_path_may_look_like_a_host(repo, path, written):
+    assert start(repo, "# Doc", {path: "", "doc.md": f"`{written}`"}, {path: None}).rules() == ["stale-path"]
 
 
 def test_a_folder_to_put_things_in_is_followed_when_it_moves(repo):
