@@ -34,6 +34,7 @@ _OF_A_TOOL = regex(
 _A_HOST = regex(r"(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|cloud|sh|edu|gov)(?:/|\Z)")
 _IS_SET_UP = regex(
     r"^(?:[^/]*\.(?:c?js|mjs|ts|json|toml|ya?ml|cfg|ini)\Z|Dockerfile\Z|Makefile\Z|docs?/.*\.[jt]s\Z)|(?:^|/)\.\w"
+    r"|/(?:config|manifest|plugin|settings)\.(?:json|toml|ya?ml)\Z"
 )
 _IS_HIDDEN = regex(r"(?:^|/)\.\w[^/]*/")
 _NAMED_BY_FOLDER = ("__init__", "index", "mod")  # Alone, such a file's name says nothing.

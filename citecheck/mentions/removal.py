@@ -98,7 +98,8 @@ def _losing_commit(past: Past, name: str, path: str, since: str, has: Test) -> C
 
 
 def _holds(past: Past, commit: str, path: str, name: str, test: Test) -> bool:
-    return test(path, past.text(commit, path), name)
+    # A module's name is in its path, whatever the text.
+    return bool(past.version(commit, path)) and test(path, past.text(commit, path), name)
 
 
 def _lines(past: Past, commit: str, path: str) -> Lines:

@@ -212,8 +212,8 @@ class _Inquiry:
         if mention[0] not in (forms.PATH, forms.PROSE_PATH) or FOR_CONTRIBUTORS.search(page.path):
             return False
         # A file that was moved is still the project's, wherever the reader is told to write it.
-        is_yours = any(starmap(says_it_is_yours, places))
-        return is_yours or (not outcome.replacements and any(starmap(says_it_need_not_exist, places)))
+        is_yours, is_ours = any(starmap(says_it_is_yours, places)), bool(outcome.replacements) and "/" in mention
+        return is_yours or (not is_ours and any(starmap(says_it_need_not_exist, places)))
 
     def _is_our_package(self, name: str) -> bool:
         last = name.rpartition("/")[2].replace("_", "-")

@@ -78,6 +78,9 @@ def test_two_successors_are_only_candidates(repo):
         ("The old `ramp_heat` is slow.", {PY: ""}),
         ("The kiln had two helpers:\n\n- `read_cone`\n- `ramp_heat`", {PY: ""}),
         ("## Removed helpers\n\n1. **`ramp_heat`**", {PY: ""}),
+        ("2. **Remove** `ramp_heat` entirely", {PY: ""}),
+        ("- `ramp_heat` does not exist", {PY: ""}),
+        ("`ramp_heat` has been discontinued.", {PY: ""}),
         ("1. Rename `ramp_heat` → `fire_bisque`", {PY: ""}),
         ("`ramp_heat` has been split in two.", {PY: ""}),
         ("不再支持 `ramp_heat`。", {PY: ""}),
@@ -337,6 +340,12 @@ def test_a_target_holds_while_its_file_has_it_however_that_is_included(repo):
     repo.commit({"Makefile": "include $(RULES)\n", "Makefile.common": "fire:\n\ttrue\n", "doc.md": "`make fire`"})
     assert repo.rules() == []
     assert repo.write({"Makefile.common": ""}).rules() == ["stale-name"]
+
+
+def test_a_deleted_module_is_traced_to_its_commit(repo):
+    repo.commit({"kiln/gas_line.py": "def purge_all(): log('gas_line')\n", "doc.md": "`gas_line.purge_all`"})
+    commit = repo.commit({"kiln/gas_line.py": None, "kiln/b.py": "def purge_all(): return 1\n"})
+    assert f" in {commit[:8]} " in finding(repo)["message"]
 
 
 def _kiln(name, *methods):
