@@ -3,7 +3,7 @@
 from citecheck.config.settings import Settings
 from citecheck.core.lazy import regex
 
-_CHANGES = r"change[-_]?logs?|changes|release[-_]?notes|whats[-_]?new"
+_CHANGES = r"change[-_]?logs?|changes|rel(?:ease)?[-_]?notes|whats[-_]?new"
 _VERSION = r"[-_.]?v?\d[\w.-]*"
 # Only what is history beyond doubt. `migrations.md` and `database-migration.md` are usually a living manual.
 _MIGRATION = r"migration|migrating|upgrade|upgrading"
@@ -23,7 +23,7 @@ _BUILT_IN = regex(
     )"""
 )
 # Every match has one of these. Most paths have none, and so the hook is spared compiling the pattern.
-_TELLING_WORDS = "announc blog change chloggen history meeting migrat minutes new posts release upgrad version".split()
+_TELLING_WORDS = "announc blog change chloggen history meeting migrat minutes new posts rel upgrad version".split()
 # A package, a command or an agent's skill may be called `changelog`, `migration` or `blog`.
 _LIVING = regex(
     r"""(?ix) (?:^|/) (?:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from citecheck.code.languages import language_of
 from citecheck.core.lazy import regex
 from citecheck.core.paths import folder_of, joined
 from citecheck.local.past import UNCOMMITTED, Past
@@ -22,6 +23,12 @@ _DEPENDENCY = regex(
 
 def is_anothers_variable(name: str) -> bool:
     return bool(_ANOTHERS_VARIABLE.match(name))
+
+
+def only_exports(path: str, text: str, name: str) -> bool:
+    """A script that sets a variable and never reads it does so for some other program."""
+    is_exported = language_of(path, text).name == "shell" and f"export {name}=" in text
+    return is_exported and f"${name}" not in text and f"${{{name}" not in text
 
 
 def new_dependencies(past: Past, commit: str, near: str) -> tuple[list[str], bool]:

@@ -151,7 +151,12 @@ class StalePaths:
         else:
             before, added = self._history.tips[0], list(self._snapshot.entries)
         is_old = self._history.entry_at(before, home) is not None
-        return is_old or sum(path.startswith(f"{home}/") for path in added) > 2 * count + 2
+        if is_old or (taken := sum(path.startswith(f"{home}/") for path in added)) > 2 * count + 2:
+            return True
+        vanished, above = self._renames.vanished(all_history=True), f"{folder_of(folder)}/".lstrip("/")
+        beside = (gone for gone in vanished if vanished[gone] == commit and folder_of(gone).startswith(above))
+        others = [gone for gone in beside if not gone.startswith(f"{folder}/")][:_MOST_FILES] if taken > count else []
+        return sum(new.startswith(f"{home}/") for gone in others for new in self._renames.successors(gone)) >= count
 
     def _is_ignored(self, path: str) -> bool:
         """A file that git now ignores is generated. Only the committed patterns count, which every clone has."""

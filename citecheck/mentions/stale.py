@@ -13,7 +13,7 @@ from citecheck.local.past import UNCOMMITTED, Past
 from citecheck.mentions import forms
 from citecheck.mentions.annals import Annals
 from citecheck.mentions.fitting import module_paths
-from citecheck.mentions.foreign import is_anothers_variable
+from citecheck.mentions.foreign import is_anothers_variable, only_exports
 from citecheck.mentions.forms import is_plain, owner_of, significant, words_of_name, written
 from citecheck.mentions.place import FOR_CONTRIBUTORS, Outcome, may_mean, meant_by
 from citecheck.mentions.present import Present
@@ -235,6 +235,8 @@ class _Inquiry:
 
     def _is_its_word(self, mention: str, word: str, file: str, origin: str) -> bool:
         """Many things have a plain name. `run()` is a function, and `Kiln.run` is in a file that knows of a kiln."""
+        if word.isupper() and file.endswith("sh") and only_exports(file, self._past.text(origin, file), word):
+            return False
         if not is_plain(word):
             return True
         owner = owner_of(mention[1:]).lower().replace("_", "")

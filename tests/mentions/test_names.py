@@ -348,6 +348,12 @@ def test_a_deleted_module_is_traced_to_its_commit(repo):
     assert f" in {commit[:8]} " in finding(repo)["message"]
 
 
+@pytest.mark.parametrize(("use", "rules"), [("", []), ('echo "${KILN_HOME}"\n', ["stale-name"])])
+def test_a_variable_that_a_script_only_exports_is_another_programs(repo, use, rules):
+    repo.commit({"env.sh": f"export KILN_HOME=/opt\n{use}", "doc.md": "Set `KILN_HOME`."})
+    assert repo.write({"env.sh": ""}).rules() == rules
+
+
 def _kiln(name, *methods):
     return f"class {name}(Kiln):\n" + "".join(f"    def {one}(self):\n        return {one!r}\n" for one in methods)
 

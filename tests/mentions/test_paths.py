@@ -191,6 +191,13 @@ def test_a_path_with_a_space_is_written_only_in_place_of_another(repo, old, afte
     assert (repo.rules(), fixed(repo)) == (["stale-path"], f"`{after}`")
 
 
+def test_folders_that_are_joined_in_a_new_one_are_not_renamed(repo):
+    bisque = FILES["pottery/stages/bisque.py"]
+    repo.commit({"e2e/gas/a.py": GLAZE, "e2e/wood/b.py": bisque, "doc.md": "`e2e/gas/`"})
+    repo.commit({"e2e/gas/a.py": None, "e2e/wood/b.py": None, "e2e/all/a.py": GLAZE, "e2e/all/b.py": bisque})
+    assert (fixed(repo), finding(repo)["candidates"]) == ("`e2e/gas/`", ["e2e/all/"])
+
+
 @pytest.mark.parametrize("is_committed", [True, False])
 def test_a_folder_that_is_merged_into_another_is_not_renamed(repo, is_committed):
     bisque = "pottery/stages/bisque.py"
