@@ -6,6 +6,8 @@ from citecheck.core.paths import folder_of, name_of
 from citecheck.mentions.forms import NAME, PATH, PROSE_PATH, TREE_ENTRY
 from citecheck.repo.snapshot import Frame, Snapshot
 
+_THE_READERS = ("my-", "my_", "myapp", "myproject", "your-", "your_")
+
 
 def path_of(mention: str) -> str:
     return "/".join(part.strip("/") for part in mention[1:].split("\t")) if mention[0] == TREE_ENTRY else mention[1:]
@@ -20,8 +22,9 @@ def fitting(
 ) -> list[str]:
     """What the path may mean: from the root, from the document, or any that ends so."""
     path, folder = path_of(mention).rstrip("/"), folder_of(document)
-    # A drawn tree may start with a name for the whole project.
-    spellings = [path, path.partition("/")[2]] if mention[0] == TREE_ENTRY and "\t" in mention else [path]
+    # A drawn tree may start with a name for the whole project, unless that is the reader's.
+    may_have_a_root = mention[0] == TREE_ENTRY and "\t" in mention and not path.startswith(_THE_READERS)
+    spellings = [path, path.partition("/")[2]] if may_have_a_root else [path]
     bases = ["", frame.from_top("")] if path.startswith("/") else [folder, ""] if path.startswith(".") else ["", folder]
     for exact in (frame.join(base, spelling) for spelling in spellings for base in bases):
         if exact and exists(exact):

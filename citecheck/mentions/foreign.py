@@ -50,11 +50,11 @@ def new_dependencies(past: Past, commit: str, near: str) -> tuple[list[str], boo
     return sorted(re.sub(r"/v\d+\Z", "", name).rpartition("/")[2] for name in added), is_used
 
 
-def took_a_base(past: Past, commit: str, path: str, owner: str) -> bool:
-    """Whether the commit gave a class another base class."""
+def is_rebuilt(past: Past, commit: str, path: str, owner: str) -> bool:
+    """Whether the commit gave a class another base class, or took the class out of the file."""
     header = re.compile(rf"(?m)^[ \t]*(?:\w+ )*class {re.escape(owner)}\b([^:{{\n]*)")
     before, after = (header.search(past.text(one, path)) for one in (*_parents(past, commit)[:1], commit))
-    return bool(before and after and set(re.findall(r"\w+", after[1])) - set(re.findall(r"\w+", before[1])))
+    return bool(before and (not after or set(re.findall(r"\w+", after[1])) - set(re.findall(r"\w+", before[1]))))
 
 
 def names_any(text: str, dependencies: list[str]) -> bool:

@@ -315,10 +315,12 @@ def test_a_member_does_not_go_to_a_dependency_without_its_class(repo):
     assert repo.rules() == ["stale-name"]
 
 
-def test_a_member_may_now_be_inherited_from_a_dependency(repo):
+@pytest.mark.parametrize(
+    "heir", ["import fire_lib\nclass GasKiln(fire_lib.Kiln): pass", "from fire_lib import GasKiln"]
+)
+def test_a_member_may_now_come_from_a_dependency(repo, heir):
     source = "class GasKiln:\n    def ramp_up(self): pass\n"
     repo.commit({"a.py": source, "requirements.txt": "click>=1\n", "doc.md": "Call `ramp_up`."})
-    heir = "import fire_lib\nclass GasKiln(fire_lib.Kiln): pass\n"
     repo.commit({"a.py": heir, "requirements.txt": "click>=1\nfire-lib>=1\n"})
     assert repo.rules() == []
 
