@@ -17,7 +17,8 @@ _BUILT_IN = regex(
         (?:[-_](?:guides?|notes))? (?:{_VERSION}|[-_](?:to|from)[-_][\w.-]+?)? (?:\.\w+\Z|(?<!upgrade)/)
       | _posts /
       | (?:v?\d[\w.]*[-_]announcement|announcing[-_][\w-]*?v?\d[\w.-]*?) \.\w+ \Z
-      | (?:posts|news|meetings?|meeting[-_]notes|minutes) / (?:[^/]+/)? (?:19|20)\d\d (?:[-_/]\d\d|[/.])
+      | (?:posts|news(?:letters?)?|meetings?|meeting[-_]notes|minutes) / (?:[^/]+/)? (?:19|20)\d\d
+        (?:[-_/]\d\d|[/.]|[-_](?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec))
       | blog / (?!(?:readme|_?index|agents|claude)\.)
       | versioned_docs / | docusaurus-plugin-content-docs[^/]* / version-\d
     )"""

@@ -15,6 +15,7 @@ PATHS = (PATH, PROSE_PATH, TREE_ENTRY, LINKED_PATH)
 NAME = "n"
 TARGET = "t"  # The runner, a space and the target, as in `make test`.
 SNIPPET = "s"  # A fingerprint. Its places come in threes: the fence, and the start and the end of the code.
+HANDLED = "h"  # In no document. It asks whether the program has this end of a path in a string.
 
 SETTINGS = "settings"  # In a fingerprint, in place of an extension: the block is TOML, JSON or the like.
 

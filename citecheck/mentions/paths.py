@@ -48,7 +48,7 @@ class StalePaths:
 
     def outcome(self, mention: str, document: str, origin: str) -> Outcome | None:
         """Of a path that fits nothing now. None if it is no citation."""
-        then = self._then(mention, document, origin)
+        then = self.then(mention, document, origin)
         if not then:
             return None
         from_the_root = filter(None, [self._snapshot.frame.join("", path_of(mention))])
@@ -92,7 +92,9 @@ class StalePaths:
         modules = [new.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for new in found.replacements]
         return found._replace(rule=found.rule and "stale-name", replacements=modules)
 
-    def _then(self, mention: str, document: str, origin: str) -> list[str]:
+    def then(self, mention: str, document: str, origin: str) -> list[str]:
+        """What the path meant when it was written."""
+
         def exists(path: str) -> bool:
             entry = self._history.entry_at(origin, path)
             return bool(entry) and not (entry and entry.is_file and mention.endswith("/"))

@@ -11,6 +11,7 @@ from citecheck.code.names import has_outside_comments, has_plainly, may_have_uns
 from citecheck.core.lazy import regex
 from citecheck.core.text import decode
 from citecheck.mentions.forms import significant
+from citecheck.mentions.handled import is_handled_in
 from citecheck.mentions.present import DEFINED, USED
 from citecheck.mentions.search import Search, find_snippet
 
@@ -44,6 +45,7 @@ def glance(path: str, data: bytes, search: Search, known: Level) -> Sightings:
     vocabulary, seen = search.vocabulary(data), Sightings({}, {})
     names = [one for one in search.names_among(vocabulary) if known(one) < DEFINED]
     snippets = [one for one in search.snippets_in(data) if not known(one)]
+    seen.sure.update((one, DEFINED) for one in search.files_in(data) if is_handled_in(path, text, one))
     if not (names or snippets):
         return seen
     lines = significant(text.split("\n")) if snippets else []

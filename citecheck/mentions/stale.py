@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from citecheck.code.languages import is_program
 from citecheck.core.errors import NotFetchedError
+from citecheck.core.paths import folder_of
 from citecheck.documents.page import Context, Page
 from citecheck.local.past import UNCOMMITTED, Past
 from citecheck.mentions import forms
@@ -15,11 +16,13 @@ from citecheck.mentions.annals import Annals
 from citecheck.mentions.fitting import module_paths
 from citecheck.mentions.foreign import is_anothers_variable, only_exports
 from citecheck.mentions.forms import is_plain, owner_of, significant, words_of_name, written
+from citecheck.mentions.handled import question_about
 from citecheck.mentions.place import FOR_CONTRIBUTORS, Outcome, may_mean, meant_by
 from citecheck.mentions.present import Present
 from citecheck.mentions.sentences import says_it_is_yours, says_it_need_not_exist, says_whose
 from citecheck.project import Project
 from citecheck.repo.history import History
+from citecheck.repo.inputs import MENTIONS
 
 if TYPE_CHECKING:
     from citecheck.mentions.earlier import Question
@@ -81,12 +84,13 @@ class _Inquiry:
                 for one, commit in each.items()
                 if one[0] == forms.NAME
             ]
-            if lost := {
+            lost = {
                 (*pair, commit)
                 for one, path, commit in names
                 for pair in self._homes_of(one, path, commit, homes).items()
-            }:
-                self._present.learn(forms.NAME + new for new in self._names.successors_of(sorted(lost)))
+            }
+            successors = self._names.successors_of(sorted(lost)) if lost else ()
+            self._present.learn([*(forms.NAME + new for new in successors), *self._files_in_doubt(origins)])
         for page, _ in suspects:
             outcomes = {}
             with self._project.about(page.path):
@@ -108,6 +112,19 @@ class _Inquiry:
         from citecheck.mentions.names import StaleNames
 
         return StaleNames(self._project, self._past, self._annals)
+
+    def _files_in_doubt(self, origins: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
+        for document, each in origins.items():
+            for mention, commit in each.items():
+                if (question := question_about(mention, document)) and self._paths.then(mention, document, commit):
+                    yield question
+
+    def _is_handled(self, mention: str, document: str) -> bool:
+        if not (question := question_about(mention, document)):
+            return False
+        with self._project.inputs.replaced_by(MENTIONS + question):
+            self._present.learn([question])
+            return bool(self._present.level(question))
 
     def _may_be_ours(self, mention: str, document: str) -> bool:
         if mention[0] == forms.TARGET:
@@ -209,6 +226,9 @@ class _Inquiry:
         places = [(text, start, start + length) for start in page.document.mentions[mention]]
         if mention[0] == forms.NAME:
             return any(whose and not self._is_our_package(whose) for whose in starmap(says_whose, places))
+        is_beside = "/" in page.path and folder_of(outcome.file) == folder_of(page.path)
+        if not is_beside and self._is_handled(mention, page.path):
+            return True
         if mention[0] not in (forms.PATH, forms.PROSE_PATH) or FOR_CONTRIBUTORS.search(page.path):
             return False
         # A file that was moved is still the project's, wherever the reader is told to write it.

@@ -90,7 +90,7 @@ def test_init_repairs_before_it_dismisses_and_makes_paths_block(repo):
 
 @pytest.mark.parametrize(
     "path",
-    "relnotes/v0.19.0.md Documentation/RelNotes/2.1.txt "
+    "newsletters/2026-April.md relnotes/v0.19.0.md Documentation/RelNotes/2.1.txt "
     "CHANGELOG.md .changeset/cats.md .changes/1.2.md changelog/unreleased/a.md docs/releases/v1.2.md UPGRADE-3.0.md "
     "docs/migration.md docs/migrating-to-v2.md docs/v2-migration-guide.mdx docs/upgrading.rst docs/migration/v2.md "
     "docs/v1-to-v2-migration.md packages/pump/CHANGELOG.md docs/migration/README.md "

@@ -118,6 +118,28 @@ def test_a_path_may_look_like_a_host(repo, path, written):
     assert start(repo, "# Doc", {path: "", "doc.md": f"`{written}`"}, {path: None}).rules() == ["stale-path"]
 
 
+@pytest.mark.parametrize(
+    ("path", "code", "is_handled"),
+    [
+        ("a.py", 'open(home / "kiln" / "firing.toml")', True),
+        ("a.ts", "read(join(cwd, 'kiln', 'firing.toml'));", True),
+        ("a.go", 'const file = "/etc/kiln/firing.toml"', True),
+        ("a.rs", 'let file = home.join("kiln").join("firing.toml");', True),
+        ("a.py", 'open("oven/firing.toml")', False),
+        ("a.py", '# It read "kiln/firing.toml".', False),
+        ("tests/a.py", 'open("kiln/firing.toml")', False),
+    ],
+)
+def test_a_file_that_the_program_handles_is_the_readers(repo, path, code, is_handled):
+    documents = ["CONTRIBUTING.md", "kiln/README.md", "manual.md"]
+    repo.commit({"kiln/firing.toml": ""} | dict.fromkeys(documents, "See `kiln/firing.toml`."))
+    repo.commit({"kiln/firing.toml": None})
+    everywhere = repo.findings()
+    assert [document for _, document, _ in everywhere] == documents
+    assert repo.write({path: code}).findings() == (everywhere[:2] if is_handled else everywhere)
+    assert repo.write({path: ""}).findings() == everywhere
+
+
 def test_a_folder_to_put_things_in_is_followed_when_it_moves(repo):
     moved = {"pottery/stages/bisque.py": None, "pottery/steps/bisque.py": FILES["pottery/stages/bisque.py"]}
     assert fixed(start(repo, "Put new ones in `pottery/stages/`.", moved)) == "Put new ones in `pottery/steps/`."
