@@ -19,6 +19,8 @@ _DEPENDENCY = regex(
     r"""(?mx) ^[ \t]*+ (?:require\ |gem\ )? ["']? (?P<name>[A-Za-z@][\w@./-]++) (?:\[[\w,-]*\])?
     (?: ["']?,?[ \t\r]*$ | \ ?[<>=~!]=\ ?\d | \ v\d | ["']?\ ?[:=,]\ (?:\{\ version\ =\ )?["'][\^~>=\ ]*\d )"""
 )
+_FROM_A_PACKAGE = regex(r"""(?m)^(?:from \w\S* import .*|import (?!.*["']\.).*)""")
+_WORD = regex(r"\w+")
 
 
 def is_anothers_variable(name: str) -> bool:
@@ -50,11 +52,15 @@ def new_dependencies(past: Past, commit: str, near: str) -> tuple[list[str], boo
     return sorted(re.sub(r"/v\d+\Z", "", name).rpartition("/")[2] for name in added), is_used
 
 
-def is_rebuilt(past: Past, commit: str, path: str, owner: str) -> bool:
-    """Whether the commit gave a class another base class, or took the class out of the file."""
+def is_now_borrowed(past: Past, commit: str, path: str, owner: str) -> bool:
+    """Whether the commit made a file import a class, or a new base for it, from another package."""
     header = re.compile(rf"(?m)^[ \t]*(?:\w+ )*class {re.escape(owner)}\b([^:{{\n]*)")
-    before, after = (header.search(past.text(one, path)) for one in (*_parents(past, commit)[:1], commit))
-    return bool(before and (not after or set(re.findall(r"\w+", after[1])) - set(re.findall(r"\w+", before[1]))))
+    old, new = (past.text(one, path) for one in (*_parents(past, commit)[:1], commit))
+    if not (before := header.search(old)):
+        return False
+    after = header.search(new)
+    wanted = set(_WORD.findall(after[1])) - set(_WORD.findall(before[1])) if after else {owner}
+    return any(wanted.intersection(_WORD.findall(line)) for line in _FROM_A_PACKAGE.findall(new) if line not in old)
 
 
 def names_any(text: str, dependencies: list[str]) -> bool:

@@ -13,7 +13,7 @@ from citecheck.documents.workers import on_every_core
 from citecheck.local.past import UNCOMMITTED, Past
 from citecheck.local.provenance import commit_label
 from citecheck.mentions.annals import Annals
-from citecheck.mentions.foreign import is_rebuilt, names_any, new_dependencies
+from citecheck.mentions.foreign import is_now_borrowed, names_any, new_dependencies
 from citecheck.mentions.forms import written
 from citecheck.mentions.place import Outcome, meant_by
 from citecheck.mentions.removal import Removal, Test, find_removal
@@ -70,7 +70,7 @@ class StaleNames:
         # A member does not leave without its class, unless the class now inherits it.
         owners = (self._asked(owner_in, word, home, origin) for word, home in homes.items())
         with_class = [owner for owner in owners if owner and project.source_has(owner)]
-        return all(is_used and is_rebuilt(self._past, commit, outcome.file, owner) for owner in with_class)
+        return all(is_used and is_now_borrowed(self._past, commit, outcome.file, owner) for owner in with_class)
 
     def was_defined(self, word: str, path: str, commit: str) -> bool:
         """And was not merely a string there."""

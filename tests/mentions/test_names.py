@@ -308,10 +308,11 @@ def test_a_class_is_not_renamed_to_a_function(repo):
     assert (fixed(repo), finding(repo)["candidates"]) == ("`GasBurner`", ["light_up"])
 
 
-def test_a_member_does_not_go_to_a_dependency_without_its_class(repo):
+@pytest.mark.parametrize("kept", ["class GasKiln: pass", "from . import base\nclass GasKiln(base.Kiln): pass"])
+def test_a_member_does_not_go_to_a_dependency_without_its_class(repo, kept):
     source = "class GasKiln:\n    def ramp_up(self): pass\n"
     repo.commit({"a.py": source, "requirements.txt": "click>=1\n", "doc.md": "Call `ramp_up`."})
-    repo.commit({"a.py": "import fire_lib\nclass GasKiln: pass\n", "requirements.txt": "click>=1\nfire-lib>=1\n"})
+    repo.commit({"a.py": f"import fire_lib\n{kept}\n", "requirements.txt": "click>=1\nfire-lib>=1\n"})
     assert repo.rules() == ["stale-name"]
 
 
