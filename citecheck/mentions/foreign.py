@@ -20,11 +20,13 @@ _DEPENDENCY = regex(
     (?: ["']?,?[ \t\r]*$ | \ ?[<>=~!]=\ ?\d | \ v\d | ["']?\ ?[:=,]\ (?:\{\ version\ =\ )?["'][\^~>=\ ]*\d )"""
 )
 _FROM_A_PACKAGE = regex(r"""(?m)^(?:from \w\S* import .*|import (?!.*["']\.).*)""")
+# As `gpt-5-nano` and `ubuntu-24` are. Taking up a newer one renames nothing.
+_A_PRODUCT = regex(r"[a-z][a-z-]*[a-z]-\d")
 _WORD = regex(r"\w+")
 
 
-def is_anothers_variable(name: str) -> bool:
-    return bool(_ANOTHERS_VARIABLE.match(name))
+def is_anothers_name(name: str) -> bool:
+    return bool(_ANOTHERS_VARIABLE.match(name) or _A_PRODUCT.match(name))
 
 
 def only_exports(path: str, text: str, name: str) -> bool:

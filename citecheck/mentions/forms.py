@@ -15,7 +15,9 @@ PATHS = (PATH, PROSE_PATH, TREE_ENTRY, LINKED_PATH)
 NAME = "n"
 TARGET = "t"  # The runner, a space and the target, as in `make test`.
 SNIPPET = "s"  # A fingerprint. Its places come in threes: the fence, and the start and the end of the code.
-HANDLED = "h"  # In no document. It asks whether the program has this end of a path in a string.
+# These two are in no document. They are questions about the program, which `handled.py` asks.
+HANDLED = "h"  # The end of a path.
+PREFIX = "e"  # Of environment variables.
 
 SETTINGS = "settings"  # In a fingerprint, in place of an extension: the block is TOML, JSON or the like.
 

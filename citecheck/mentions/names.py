@@ -8,6 +8,7 @@ from typing import Any
 
 from citecheck.code.names import around, defines, has_outside_comments, introduces, owner_in
 from citecheck.code.targets import may_match, runner, targets
+from citecheck.core.lazy import regex
 from citecheck.core.paths import name_of
 from citecheck.documents.workers import on_every_core
 from citecheck.local.past import UNCOMMITTED, Past
@@ -23,6 +24,7 @@ from citecheck.repo.inputs import UNTRACKED
 
 _MOST_RENAMES = 3
 _WORTH_SHARING = 20
+_OF_SETTINGS = regex(r"(?i)(?:config|settings|options)[^/]*\Z")
 
 
 class StaleNames:
@@ -72,6 +74,13 @@ class StaleNames:
         with_class = [owner for owner in owners if owner and project.source_has(owner)]
         return all(is_used and is_now_borrowed(self._past, commit, outcome.file, owner) for owner in with_class)
 
+    def became(self, outcome: Outcome, setting: str) -> bool:
+        """Whether the change that removed a variable touched the definition of a setting, which is still there."""
+        history, commit = self._past.history, outcome.removed_in or UNCOMMITTED
+        changed = history.commit(commit).changes if commit else history.modified(history.tips[0])
+        homes = (path for path in changed if _OF_SETTINGS.search(path) and self._past.version(commit, path))
+        return any(self.was_defined(setting, path, commit) for path in homes) and self._project.source_has(setting)
+
     def was_defined(self, word: str, path: str, commit: str) -> bool:
         """And was not merely a string there."""
         return bool(self._asked(defines, word, path, commit))
@@ -101,7 +110,8 @@ class StaleNames:
         # The file may be included in a way that could not be followed.
         if kept := [path for path in meant if self._had_target(UNCOMMITTED, path, name)]:
             return Outcome(kept[0])
-        removal = self._removal(name, meant[0], origin, _has_target, _has_target)
+        has = partial(_has_target, tool)
+        removal = self._removal(name, meant[0], origin, has, has)
         news = [new for new in removal.successors if new in present]
         return self._outcome(f"The target {name}", removal, news, removal.is_certain, news)
 
@@ -163,5 +173,7 @@ class StaleNames:
         )
 
 
-def _has_target(path: str, text: str, name: str) -> bool:
-    return name in text and (name in (targets(path, text) or ()) or may_match(path, text, name))
+def _has_target(tool: str, path: str, text: str, name: str) -> bool:
+    return (
+        name in text and runner(path) == tool and (name in (targets(path, text) or ()) or may_match(path, text, name))
+    )

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
+from citecheck.code.languages import is_program
 from citecheck.core.errors import UnreadableError
 from citecheck.core.lazy import regex
-from citecheck.core.paths import folder_of, joined, name_of, relative_link
+from citecheck.core.paths import extension, folder_of, joined, name_of, relative_link
 from citecheck.local.provenance import commit_label
 from citecheck.local.renames import Renames
 from citecheck.mentions.annals import Annals
@@ -110,6 +111,8 @@ class StalePaths:
             return then
         if "/" in path_of(mention).strip("/"):
             return [] if _OF_A_TOOL.match(path_of(mention)) else then
+        if len(then) > 1 and extension(then[0]) and not is_program(then[0]):  # It is a kind of file, and no one file.
+            return []
         # A manual that says `setup.py` or `.env` means the reader's own, even if the project had one too.
         is_manual = IN_A_MANUAL.search(document)
         return [

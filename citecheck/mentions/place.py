@@ -22,7 +22,7 @@ _SETS_ANOTHERS = regex(r"(?:^|/)(?:\.?env(?:\.(?:example|sample|template|dist))\
 _CI = regex(r"\.(?:github/workflows/|circleci/|gitlab-ci|travis)")
 _WORD = regex(r"\w+")
 _INCIDENTAL = regex(
-    r"(?i)(?:^|/)(?:_*(?:tests?|fixtures?|mocks?|snapshots?)_*|test[-_]?data|e2e|playgrounds?|examples?|samples?|"
+    r"(?i)(?:^|/)(?:_*(?:tests?|fixtures?|mocks?|snapshots?)_*|test[-_]?data|e2e|evals|playgrounds?|examples?|samples?|"
     r"templates?(?:-[^/]*)?|_?vendor|extern(?:al)?|xlib|third[-_]party|node_modules|"
     r"seeds|scaffolds?|skeletons?|boilerplates?|[^/]*\d{4}-\d\d-\d\d[^/]*)/"
     r"|(?:^|/)test_(?=[^/]*\Z)|[._-](?:test|spec)\.\w+\Z"

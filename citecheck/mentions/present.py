@@ -26,7 +26,7 @@ _LEVEL = 0b11  # The bits of a number on the board. The rest say which file show
 
 
 class Present:
-    """It answers for any mention of a name of one word, of a snippet, or of a handled file."""
+    """It answers for any mention of a name of one word or of a snippet, and for the questions of `handled.py`."""
 
     def __init__(self, project: Project) -> None:
         self._project, self._snapshot = project, project.snapshot

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from citecheck.code.languages import is_program
 from citecheck.core.paths import name_of
-from citecheck.mentions.forms import HANDLED, NAME, checksum, is_of_settings, significant
+from citecheck.mentions.forms import HANDLED, NAME, PREFIX, checksum, is_of_settings, significant
 
 _FEW = 12  # Up to this many, a search for each is quicker than cutting the file into words.
 _BEFORE_THE_WORD = r"\n.(?:(?:[^./\n]*+[./])++|--(?:no-)?)?"
@@ -28,7 +28,7 @@ class Vocabulary(NamedTuple):
 
 
 class Search:
-    """`wanted` are mentions: snippets, handled files, and names of one word.
+    """`wanted` are mentions: snippets, questions of `handled.py`, and names of one word.
 
     Case and joins are levelled, since a library may make `--dry-run` of `dry_run`, or `maxSize` of `max_size`.
     """
@@ -36,12 +36,12 @@ class Search:
     def __init__(self, wanted: Iterable[str]) -> None:
         self._by_line: dict[bytes, list[str]] = {}
         self._names = []
-        self._files: list[tuple[bytes, str]] = []
+        self._handled: list[tuple[bytes, str]] = []
         for mention in wanted:
             if mention[0] == NAME:
                 self._names.append(mention)
-            elif mention[0] == HANDLED:
-                self._files.append((name_of(mention[1:]).encode("utf-8", "replace"), mention))
+            elif mention[0] in (HANDLED, PREFIX):
+                self._handled.append((name_of(mention[1:]).encode("utf-8", "replace"), mention))
             else:
                 self._by_line.setdefault(probe_of(mention), []).append(mention)
         self._keys = keys_of(self._names)
@@ -75,8 +75,8 @@ class Search:
         phrases = chain.from_iterable(map(self._phrases.__getitem__, words & self._phrases.keys()))
         return found.union([name for parts, phrase, name in phrases if parts <= words and phrase in levelled])
 
-    def files_in(self, data: bytes) -> list[str]:
-        return [mention for name, mention in self._files if name in data]
+    def handled_in(self, data: bytes) -> list[str]:
+        return [mention for name, mention in self._handled if name in data]
 
     def snippets_in(self, data: bytes) -> set[str]:
         if len(self._lines) <= _FEW and not any(line in data for line in self._lines):

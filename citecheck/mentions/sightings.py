@@ -45,7 +45,7 @@ def glance(path: str, data: bytes, search: Search, known: Level) -> Sightings:
     vocabulary, seen = search.vocabulary(data), Sightings({}, {})
     names = [one for one in search.names_among(vocabulary) if known(one) < DEFINED]
     snippets = [one for one in search.snippets_in(data) if not known(one)]
-    seen.sure.update((one, DEFINED) for one in search.files_in(data) if is_handled_in(path, text, one))
+    seen.sure.update((one, DEFINED) for one in search.handled_in(data) if is_handled_in(path, text, one))
     if not (names or snippets):
         return seen
     lines = significant(text.split("\n")) if snippets else []

@@ -14,9 +14,9 @@ from citecheck.local.past import UNCOMMITTED, Past
 from citecheck.mentions import forms
 from citecheck.mentions.annals import Annals
 from citecheck.mentions.fitting import module_paths
-from citecheck.mentions.foreign import is_anothers_variable, only_exports
+from citecheck.mentions.foreign import is_anothers_name, only_exports
 from citecheck.mentions.forms import is_plain, owner_of, significant, words_of_name, written
-from citecheck.mentions.handled import question_about
+from citecheck.mentions.handled import question_about, setting_of
 from citecheck.mentions.place import FOR_CONTRIBUTORS, Outcome, may_mean, meant_by
 from citecheck.mentions.present import Present
 from citecheck.mentions.sentences import says_it_is_yours, says_it_need_not_exist, says_whose
@@ -90,7 +90,7 @@ class _Inquiry:
                 for pair in self._homes_of(one, path, commit, homes).items()
             }
             successors = self._names.successors_of(sorted(lost)) if lost else ()
-            self._present.learn([*(forms.NAME + new for new in successors), *self._files_in_doubt(origins)])
+            self._present.learn([*(forms.NAME + new for new in successors), *self._maybe_handled(origins)])
         for page, _ in suspects:
             outcomes = {}
             with self._project.about(page.path):
@@ -113,10 +113,11 @@ class _Inquiry:
 
         return StaleNames(self._project, self._past, self._annals)
 
-    def _files_in_doubt(self, origins: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
+    def _maybe_handled(self, origins: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
         for document, each in origins.items():
             for mention, commit in each.items():
-                if (question := question_about(mention, document)) and self._paths.then(mention, document, commit):
+                question = question_about(mention, document)
+                if question and (mention[0] == forms.NAME or self._paths.then(mention, document, commit)):
                     yield question
 
     def _is_handled(self, mention: str, document: str) -> bool:
@@ -129,7 +130,7 @@ class _Inquiry:
     def _may_be_ours(self, mention: str, document: str) -> bool:
         if mention[0] == forms.TARGET:
             return self._names.may_be_a_target(mention)
-        if mention[0] == forms.NAME and is_anothers_variable(written(mention).removeprefix("$")):
+        if mention[0] == forms.NAME and is_anothers_name(written(mention).removeprefix("$")):
             return False
         annals = self._annals
         if mention[0] not in (forms.NAME, forms.SNIPPET):
@@ -225,6 +226,8 @@ class _Inquiry:
         text, length = self._project.surroundings(page.path).text, len(written(mention))
         places = [(text, start, start + length) for start in page.document.mentions[mention]]
         if mention[0] == forms.NAME:
+            if self._is_handled(mention, page.path) and self._names.became(outcome, setting_of(mention)):
+                return True
             return any(whose and not self._is_our_package(whose) for whose in starmap(says_whose, places))
         is_beside = "/" in page.path and folder_of(outcome.file) == folder_of(page.path)
         if not is_beside and self._is_handled(mention, page.path):

@@ -357,6 +357,33 @@ def test_a_variable_that_a_script_only_exports_is_another_programs(repo, use, ru
     assert repo.write({"env.sh": ""}).rules() == rules
 
 
+@pytest.mark.parametrize(
+    ("code", "rules"),
+    [
+        ('config = Settings(env_prefix="KILN_")\nmax_heat = 1\n', []),
+        ('config = Settings(env_prefix="KILN_")\nmin_heat = 1\n', ["stale-name"]),
+        ('name = "KILN"\nmax_heat = 1\n', ["stale-name"]),
+    ],
+)
+def test_a_variable_may_now_be_made_of_a_prefix_and_a_setting(repo, code, rules):
+    repo.commit({"config.py": 'max_heat = os.environ["KILN_MAX_HEAT"]\n', "doc.md": "Set `KILN_MAX_HEAT`."})
+    assert repo.write({"config.py": code}).rules() == rules
+    repo.commit()
+    assert repo.rules() == rules
+
+
+def test_a_newer_product_is_no_new_name_for_the_older(repo):
+    source = 'def pick():\n    return ask(model="{}", retries=3)\n'
+    repo.commit({"a.py": source.format("oracle-4-mini"), "doc.md": "`oracle-4-mini` is cheap."})
+    assert repo.write({"a.py": source.format("oracle-5-mini")}).rules() == []
+
+
+def test_a_script_does_not_live_on_in_another_runner(repo):
+    start(repo, "`npm run lint`")
+    commit = repo.commit({"package.json": "{}", "justfile": "lint:\n    y\n"})
+    assert f"removed from package.json in {commit[:8]} " in finding(repo)["message"]
+
+
 def _kiln(name, *methods):
     return f"class {name}(Kiln):\n" + "".join(f"    def {one}(self):\n        return {one!r}\n" for one in methods)
 

@@ -140,6 +140,12 @@ def test_a_file_that_the_program_handles_is_the_readers(repo, path, code, is_han
     assert repo.write({path: ""}).findings() == everywhere
 
 
+@pytest.mark.parametrize(("name", "rules"), [("brief.md", []), ("brief.py", ["stale-path"])])
+def test_a_bare_name_that_fitted_several_documents_means_none_of_them(repo, name, rules):
+    files = [f"runs/{run}/{name}" for run in "ab"]
+    assert start(repo, "", dict.fromkeys(files, "") | {"doc.md": f"`{name}`"}, dict.fromkeys(files)).rules() == rules
+
+
 def test_a_folder_to_put_things_in_is_followed_when_it_moves(repo):
     moved = {"pottery/stages/bisque.py": None, "pottery/steps/bisque.py": FILES["pottery/stages/bisque.py"]}
     assert fixed(start(repo, "Put new ones in `pottery/stages/`.", moved)) == "Put new ones in `pottery/steps/`."
