@@ -1,13 +1,14 @@
 """Let a spare core do later work early, for the sake of what that work puts in the cache."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryFile
 from typing import NoReturn
 
 from citecheck.project import Project
+
+_NICENESS = 8
 
 
 @contextmanager
@@ -33,10 +34,8 @@ def rehearsing(project: Project, work: Callable[[], object]) -> Iterator[None]:
 
 def _rehearse(project: Project, work: Callable[[], object], notes: int) -> NoReturn:
     try:
-        with suppress(OSError):  # It is to have only the time that the main process and its helpers leave.
-            os.nice(19)
-            if sys.platform == "linux":
-                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        with suppress(OSError):  # It is to have little more than the time that the main process and its helpers leave.
+            os.nice(_NICENESS)
         if git := project.snapshot.git:
             git.running.clear()  # Their output is for the main process.
         with open(notes, "w", encoding="ascii", buffering=1) as file:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from citecheck.code.languages import is_program, is_source, is_vendored
+from citecheck.code.languages import is_program, is_source, is_vendored, language_of
 from citecheck.code.names import may_define_unspelt, name_parts
 from citecheck.core.errors import UnreadableError
 from citecheck.core.paths import folder_of, joined
@@ -18,7 +18,6 @@ from citecheck.mentions.versions import distinct_lines
 from citecheck.project import Project
 from citecheck.repo.cache import encode, key_of
 from citecheck.repo.history import History
-from citecheck.repo.trees import TreeEntry
 
 Question = tuple[str, str]  # A commit, and a snippet or a name of one word.
 _MOST_HOMES = 30
@@ -64,7 +63,9 @@ def _suspects(history: History, path: str, blobs: Sequence[str], search: Search)
     """The mentions that some version of one file may have. Each line is searched once, for all versions."""
     texts = (data for data in history.blobs(blobs) if len(data) <= LARGEST_SOURCE and b"\0" not in data[:4096])
     lines = distinct_lines(texts)
-    names = search.names_among(vocabulary := search.vocabulary(data := b"\n".join(lines)))
+    # A line that starts so defines nothing, even inside a string, and comments have most of the words.
+    code = [line for line in lines if line[:2] != b"//"] if "//" in language_of(path).line_comments else lines
+    names = search.names_among(vocabulary := search.vocabulary(data := b"\n".join(code)))
     unspelt = {one for one in names if not all(map(vocabulary.may_spell, name_parts(one[1:])))}
     # One character beyond Latin-1 would make Python hold and search the whole text at two or four bytes each.
     text = data.decode("latin-1" if "".join(unspelt).isascii() else "utf-8", "replace") if unspelt else ""
@@ -86,26 +87,25 @@ def _changed_since(
         while path:
             edited.add(path := folder_of(path))
     versions: dict[str, list[str]] = {}
-    seen: set[tuple[str, str]] = set()
-    latest: dict[str, TreeEntry] = {}
     # Newest first, as git unpacks them quickest. The rest come last, since what they skip counts as seen.
-    for commit in sorted(commits, key=lambda one: (one in of_programs, history.time_of(one)), reverse=True):
-        is_wanted = is_source if commit in of_programs else _is_settings
-        folders = [("", top)] if (top := history.entry_at(commit, "")) else []
-        while folders:
-            folder, then = folders.pop()
-            # Whatever the version before it had in this folder has been seen.
-            known = latest.get(folder) or (None if folder in edited else history.entry_at(tip, folder))
-            latest[folder] = then
+    ordered = sorted(commits, key=lambda one: (one in of_programs, history.time_of(one)), reverse=True)
+    pending = {"": [(top, commit in of_programs) for commit in ordered if (top := history.entry_at(commit, ""))]}
+    while pending:
+        folder, states = pending.popitem()
+        history.read_ahead(then for then, _ in states)
+        seen: set[tuple[str, str]] = set()
+        known = None if folder in edited else history.entry_at(tip, folder)
+        for then, with_programs in states:
+            is_wanted = is_source if with_programs else _is_settings
             for name, entry in history.differing(then, known):
-                path = joined(folder, name)
-                if (path, entry.object_id) in seen:
+                if (path := joined(folder, name), entry.object_id) in seen:
                     continue
                 seen.add((path, entry.object_id))
                 if entry.is_folder and path in with_source and not is_vendored(f"{path}/"):
-                    folders.append((path, entry))
+                    pending.setdefault(path, []).append((entry, with_programs))
                 elif entry.is_file and is_wanted(path) and (path in edited or entry != history.entry_at(tip, path)):
                     versions.setdefault(path, []).append(entry.object_id)
+            known = then  # Whatever it had has now been seen.
     return versions
 
 

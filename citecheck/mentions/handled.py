@@ -18,7 +18,7 @@ from citecheck.mentions.place import FOR_CONTRIBUTORS, is_incidental
 # As in "a/b", join("a", "b"), Path("a") / "b" and join("a").join("b").
 _JOINED = r"""(?:/|["']\)?(?:,\s*| / |\.join\()["'])"""
 _VARIABLE = regex(r"\$?([A-Z]{2,}+)_((?:[A-Z\d]++_)*[A-Z\d]++)")
-_GIVEN_AS_A_PREFIX = r"""(?i:env_?prefix|with_prefix|prefixed)\W{1,5}["']"""
+_TAKES_A_PREFIX = regex(r"""(?i)(?:env_?prefix|with_prefix|prefixed)\W{1,5}["']\Z""")
 
 
 def question_about(mention: str, document: str) -> str:
@@ -43,9 +43,8 @@ def is_handled_in(path: str, text: str, question: str) -> bool:
         return False
     for found in _pattern(question).finditer(text):
         before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-        if (question[0] == PREFIX or before.endswith(("/", '"', "'"))) and not before.lstrip().startswith(
-            ("#", "//", "*")
-        ):
+        is_whole = _TAKES_A_PREFIX.search(before[-20:]) if question[0] == PREFIX else before.endswith(("/", '"', "'"))
+        if is_whole and not before.lstrip().startswith(("#", "//", "*")):
             return True
     return False
 
@@ -53,5 +52,5 @@ def is_handled_in(path: str, text: str, question: str) -> bool:
 @lru_cache(maxsize=256)
 def _pattern(question: str) -> re.Pattern[str]:
     if question[0] == PREFIX:
-        return re.compile(f"{_GIVEN_AS_A_PREFIX}{question[1:]}_?[\"']")
+        return re.compile(f"{question[1:]}_?[\"']")
     return re.compile(_JOINED.join(map(re.escape, question[1:].split("/"))) + "[\"']")

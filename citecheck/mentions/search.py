@@ -1,7 +1,7 @@
 """Look for many names and snippets in one pass over a source file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, filterfalse, repeat
 from typing import NamedTuple
@@ -33,7 +33,8 @@ class Search:
     Case and joins are levelled, since a library may make `--dry-run` of `dry_run`, or `maxSize` of `max_size`.
     """
 
-    def __init__(self, wanted: Iterable[str]) -> None:
+    def __init__(self, wanted: Collection[str]) -> None:
+        self.is_ascii = all(map(str.isascii, wanted))
         self._by_line: dict[bytes, list[str]] = {}
         self._names = []
         self._handled: list[tuple[bytes, str]] = []

@@ -1,12 +1,13 @@
 """What one source file shows of the names and snippets that are looked for."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from citecheck.code.comments import without_comments
-from citecheck.code.languages import is_vendored
+from citecheck.code.languages import is_program, is_vendored
 from citecheck.code.names import has_outside_comments, has_plainly, may_have_unspelt
 from citecheck.core.lazy import regex
 from citecheck.core.text import decode
@@ -40,14 +41,17 @@ class Sightings(NamedTuple):
 
 def glance(path: str, data: bytes, search: Search, known: Level) -> Sightings:
     """What the file adds to what is known, as far as can be told without a parser."""
-    text = decode(data)
-    data = text.encode() if b"\0" in data[:200] or not data.isascii() else data
+    # Most files have none of them, and ASCII is the same in every encoding but UTF-16.
+    is_searchable = b"\0" not in data[:200] and (search.is_ascii or data.isascii())
+    original, data = data, data.removeprefix(BOM_UTF8) if is_searchable else decode(data).encode()
     vocabulary, seen = search.vocabulary(data), Sightings({}, {})
     names = [one for one in search.names_among(vocabulary) if known(one) < DEFINED]
     snippets = [one for one in search.snippets_in(data) if not known(one)]
-    seen.sure.update((one, DEFINED) for one in search.handled_in(data) if is_handled_in(path, text, one))
-    if not (names or snippets):
+    handled = [one for one in search.handled_in(data) if not known(one)] if is_program(path) else []
+    if not (names or snippets or handled):
         return seen
+    text = decode(original)
+    seen.sure.update((one, DEFINED) for one in handled if is_handled_in(path, text, one))
     lines = significant(text.split("\n")) if snippets else []
     seen.sure.update((one, DEFINED) for one in snippets if find_snippet(one, lines) is not None)
     # One pass over the file answers for many names, where each would otherwise take a pass of its own.

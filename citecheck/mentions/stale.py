@@ -90,7 +90,7 @@ class _Inquiry:
                 for pair in self._homes_of(one, path, commit, homes).items()
             }
             successors = self._names.successors_of(sorted(lost)) if lost else ()
-            self._present.learn([*(forms.NAME + new for new in successors), *self._maybe_handled(origins)])
+            self._present.learn([*(forms.NAME + new for new in successors), *self._maybe_handled(origins, homes)])
         for page, _ in suspects:
             outcomes = {}
             with self._project.about(page.path):
@@ -113,11 +113,13 @@ class _Inquiry:
 
         return StaleNames(self._project, self._past, self._annals)
 
-    def _maybe_handled(self, origins: Mapping[str, Mapping[str, str]]) -> Iterator[str]:
+    def _maybe_handled(
+        self, origins: Mapping[str, Mapping[str, str]], homes: Mapping["Question", list[str]]
+    ) -> Iterator[str]:
         for document, each in origins.items():
             for mention, commit in each.items():
-                question = question_about(mention, document)
-                if question and (mention[0] == forms.NAME or self._paths.then(mention, document, commit)):
+                then = partial(self._homes_of, homes=homes) if mention[0] == forms.NAME else self._paths.then
+                if (question := question_about(mention, document)) and then(mention, document, commit):
                     yield question
 
     def _is_handled(self, mention: str, document: str) -> bool:

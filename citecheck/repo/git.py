@@ -2,9 +2,10 @@
 
 import os
 import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from citecheck.core.errors import CitecheckError, NotFetchedError
 from citecheck.repo.inputs import GIT, UNTRACKED, Inputs
@@ -160,6 +161,15 @@ def failure(top: str, status: int, complaint: bytes) -> GitError:
     return kind(f"git failed in {top}: {said or f'it exited with {status}'}")
 
 
+def _widen(pipe: IO[bytes] | None) -> None:
+    """Git can work only as far ahead as its pipe has room."""
+    if pipe and sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 class ObjectReader:
     """Reads any number of objects through one git process, started on first use."""
 
@@ -193,6 +203,7 @@ class ObjectReader:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,  # A pipe would fill with warnings about missing objects.
             )
+            _widen(self._process.stdout)
         assert self._process.stdin
         with suppress(BrokenPipeError):
             os.write(self._process.stdin.fileno(), "".join(f"{name}\n" for name in object_ids).encode())

@@ -1,7 +1,7 @@
 """The repository's history, read through a fixed number of git processes and only as far as it is needed."""
 
 import subprocess
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from citecheck.core.errors import NotFetchedError
@@ -91,6 +91,9 @@ class History:
 
     def listing_at(self, commit_id: str, folder: str) -> dict[str, TreeEntry]:
         return self._trees.listing(commit_id, self._frame.to_top(folder))
+
+    def read_ahead(self, folders: Iterable[TreeEntry]) -> None:
+        self._trees.read_ahead([folder.object_id for folder in folders])
 
     def differing(self, folder: TreeEntry, other: TreeEntry | None) -> Iterator[tuple[str, TreeEntry]]:
         return self._trees.differing(folder.object_id, other.object_id if other and other.is_folder else "")

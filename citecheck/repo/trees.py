@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,7 +24,8 @@ class Trees:
     def __init__(self, objects: ObjectReader) -> None:
         self._objects = objects
         self._roots: dict[str, TreeEntry] = {}
-        self._data = lru_cache(_TREES_HELD)(objects.read)
+        self._ahead: dict[str, bytes] = {}
+        self._data = lru_cache(_TREES_HELD)(lambda tree_id: self._ahead.pop(tree_id, b"") or objects.read(tree_id))
         self._children = lru_cache(_TREES_HELD)(self._read)
         self._looks: Counter[str] = Counter()
 
@@ -42,6 +43,10 @@ class Trees:
         entry = self.entry(commit_id, folder)
         children = self._children(entry.object_id) if entry and entry.is_folder else {}
         return {name.decode("utf-8", "surrogateescape"): _entry(*row) for name, row in children.items()}
+
+    def read_ahead(self, tree_ids: Sequence[str]) -> None:
+        """Of trees that are about to be needed. Asking for each in turn would mean waiting for git each time."""
+        self._ahead = dict(zip(tree_ids, self._objects.read_many(tree_ids), strict=True))
 
     def differing(self, tree_id: str, other_id: str) -> Iterator[tuple[str, TreeEntry]]:
         """The entries of a folder that another lacks, or has with other content. `other_id` may be empty."""
