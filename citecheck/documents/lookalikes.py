@@ -14,7 +14,9 @@ _OTHER_FORMATS = frozenset(
     "typ wiki".split()
 )
 _ONLY_DATA = r"test[-_]?(?:data|files|cases|fixtures|resources)|__(?:snapshots|fixtures|mocks)__|goldens?"
-_TEST_FOLDER = regex(rf"(?:^|/)(?:(?P<data>{_ONLY_DATA})|(?P<fixtures>_?fixtures?)|_?tests?|__tests__|e2e)/")
+_TEST_FOLDER = regex(
+    rf"(?:^|/)(?:(?P<data>{_ONLY_DATA})|(?P<fixtures>_?fixtures?)|_?tests?|__tests__|e2e|src/\w+test(?=/resources/))/"
+)
 _DATA_BELOW = regex(rf"(?:^|/)(?:{_ONLY_DATA}|_?fixtures?|data|expected|snapshots?|resources|samples?|roots|inputs?)/")
 _DATA_NAME = regex(r"(?:^|[-_.])(?:expected|golden|input|output|fixture|sample|snap|broken|invalid|test\d*\.)|^test_")
 _FOR_PEOPLE = regex(r"(?:readme|contributing|testing|agents|claude)\b")

@@ -60,6 +60,12 @@ class Resolver:
             return self._mention(document, site, reference)
         if kind is Kind.UNKNOWN:
             return Unknown(reference.details.reason)
+        may_be_rust = "::" in target or target.startswith("crate") or (".html" in target and "src/" in document)
+        if may_be_rust and kind in (Kind.LINK, Kind.UNDEFINED) and site is self._sites.github:
+            from citecheck.sites.rustdoc import explain_rust_link
+
+            if unknown := explain_rust_link(self._snapshot, document, target):
+                return unknown
         if kind is Kind.LINK and (":" in target or _MAY_BE_ABSOLUTE.match(target)):
             return self._unusual_link(document, site, reference)
         return self._cited(document, reference, *self._sites.resolve(document, site, reference))

@@ -41,7 +41,8 @@ Resolution = Target | Missing | Unknown
 OUTSIDE = Unknown("it leads out of the repository")
 TEMPLATE = Unknown("it holds a template expression")
 _TEMPLATE = regex(r"\{[{%]|\$\{|\{[\w.]++\}")
-_STAND_INS = ("url", "link", "href", "path", "...", "…")
+_ELLIPSES = ("...", "…")
+_STAND_INS = ("url", "link", "href", "path", *_ELLIPSES)
 _HOLDS_PATTERNS = regex(r"(?i)(?:^|[/_-])(?:template|skill|prompt)s?[/.]|(?:^|/)\.(?:claude|cursor|agents?)/")
 _CHANGELOG = regex(r"(?i)(?:^|/)change[-_]?log[^/]*\.md\Z")
 _READMES = ("README.md", "readme.md", "Readme.md", "README.markdown", "README.rst", "README.MD")
@@ -97,7 +98,7 @@ class Site:
         if "{" in path and _TEMPLATE.search(path) and self._is_absent(document, path):
             return TEMPLATE
         is_example = path.lower() in _STAND_INS or (path.startswith("/") and "." not in path and "/" in path[1:])
-        if is_example and _HOLDS_PATTERNS.search(document) and self._is_absent(document, path):
+        if is_example and (path in _ELLIPSES or _HOLDS_PATTERNS.search(document)) and self._is_absent(document, path):
             return Unknown("it is a placeholder, in a pattern for other documents")
         if path.endswith(".html") and self._is_absent(document, path) and self._has_title_block(document):
             return Unknown("its title block shows that pandoc or rustdoc builds the page, at an unknown address")

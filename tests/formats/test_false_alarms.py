@@ -73,7 +73,8 @@ def test_the_list_of_contributors(folder):
     assert (problems(folder), urls(folder)) == ({"#gone": "missing-anchor"}, [])
 
 
-DATA = """tests/goldens/a.md tests/cases/a.rst tests/expected.md tests/fixtures/app/README.md pkg/testdata/a.md
+DATA = """lib/src/jvmTest/resources/a.md
+tests/goldens/a.md tests/cases/a.rst tests/expected.md tests/fixtures/app/README.md pkg/testdata/a.md
 docs/__snapshots__/a.md src/test/resources/a.md demo/index.html demo/deep/a.html web/public/index.html
 docs/_template.md mac/Base.lproj/Main.html""".split()
 DOCUMENTS = """tests/README.md tests/unit/README.md tests/writing.md docs/tests/deep/a.md

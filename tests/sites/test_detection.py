@@ -159,3 +159,36 @@ def test_a_generator_is_imported_only_for_its_sites(folder):
     modules = set(folder.call(sys.executable, "-c", script).out.split())
     assert "citecheck.sites.mdbook.site" in modules
     assert not modules & {"tomli", "yaml", "citecheck.sites.hugo.site", "citecheck.sites.generated"}
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[a](tower_http::trace)",
+        "[a](`tower::Service`)",
+        "[a](fn@crate::layer::from_fn)",
+        "[a](crate#sharing-state)",
+        "[a](layer/index.html#order)",
+        "[a][tower::load_shed]",
+    ],
+)
+def test_a_crates_documentation_links_to_rust_items(folder, link):
+    folder.write({"kiln/src/docs/a.md": f"{link} [b](gone.md) [c][d]\n\n[d]: a.md\n"})
+    assert len(folder.findings()) == 2
+    report = folder.write({"kiln/Cargo.toml": ""}).report("--no-gate")
+    assert ([one["target"] for one in report["findings"]], report["summary"]["unchecked"]) == (["gone.md"], 1)
+
+
+def test_a_symbol_of_a_file_in_a_crate_is_still_checked(folder):
+    folder.write({"Cargo.toml": "", "src/lib.rs": "fn fire() {}\n", "a.md": "[a](src/lib.rs::cool)"})
+    assert folder.rules() == ["missing-symbol"]
+
+
+def test_an_ellipsis_is_no_file(folder):
+    assert folder.write({"a.md": "Keep `[…](…)` as in [text](…) and [text](...)."}).rules() == []
+
+
+def test_a_translation_falls_back_to_pages_outside_any_language_folder(folder):
+    config = "plugins:\n  - i18n:\n      docs_structure: folder\n"
+    folder.write({"mkdocs.yml": config, "docs/ref/a.md": "", "docs/ja/b.md": "[a](ref/a.md)\n[c](ref/c.md)\n"})
+    assert folder.findings() == [("missing-file", "docs/ja/b.md", 2)]

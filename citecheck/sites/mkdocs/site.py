@@ -91,7 +91,7 @@ class MkDocs(GeneratedSite):
         folders, names = self._sources, [relative]
         if "i18n" in self._features:  # What is not translated falls back to another language's file.
             language, _, rest = relative.partition("/")
-            names += [joined(other, rest) for other in self._languages] if _LANGUAGE.fullmatch(language) else []
+            names += [joined(other, rest) for other in (*self._languages, "")] if _LANGUAGE.fullmatch(language) else []
             names += [f"{stem(relative)}.{other}.{extension(relative)}" for other in self._languages]
         if found := next(filter(None, (self.first_file(folders, name) for name in names)), None):
             return found
