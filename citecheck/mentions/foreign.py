@@ -11,7 +11,8 @@ from citecheck.local.past import UNCOMMITTED, Past
 # A library or a platform goes on reading these after the project has stopped.
 _ANOTHERS_VARIABLE = regex(
     r"(?:AWS|AZURE|CARGO|DOCKER|GCLOUD|GCP|GITHUB|GITLAB|GOOGLE|NODE|NPM|PIP|SSL|XDG)_[A-Z_\d]+\Z"
-    r"|(?:ANTHROPIC|COHERE|DEEPSEEK|GEMINI|GROQ|MISTRAL|OPENAI|OPENROUTER|XAI)_(?:API_KEY|BASE_URL)\Z|HF_TOKEN\Z"
+    r"|(?:ANTHROPIC|COHERE|DEEPSEEK|GEMINI|GROQ|MISTRAL|OPENAI|OPENROUTER|XAI)_(?:API_KEY|BASE_URL)\Z"
+    r"|(?:HF_TOKEN|DATABASE_URL|REDIS_URL)\Z"
     r"|(?i:(?:https?|no|all)_proxy)\Z"
 )
 _MANIFESTS = "Cargo.toml Gemfile go.mod package.json pyproject.toml requirements.txt setup.cfg setup.py".split()

@@ -24,7 +24,7 @@ from citecheck.repo.snapshot import Snapshot
 _IN_ANY_PROJECT = regex(
     r"(?:.*\.lockb?|.*-lock\.\w+|package\.json|tsconfig\.json|setup\.(?:py|cfg)|pyproject\.toml|requirements\.txt|"
     r"\.env(?:\.local)?|\.(?:git|docker)ignore|\.(?:npm|nvm|env)rc|\.(?:travis|gitlab-ci)\.yml|\.editorconfig|"
-    r"\.pre-commit-config\.yaml|\.mcp\.json|\.(?:node|python|ruby|tool)-versions?)\Z"
+    r"(?:docker-)?compose\.ya?ml|\.pre-commit-config\.yaml|\.mcp\.json|\.(?:node|python|ruby|tool)-versions?)\Z"
 )
 # A tool fixes the whole of such a path, in any project that uses it.
 _OF_A_TOOL = regex(

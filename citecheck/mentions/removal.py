@@ -143,6 +143,10 @@ def _swaps_of_word(past: Past, name: str, before: str, after: str, paths: list[s
                 if is_telling or counts[word] > 1 or _stems(word) & _stems(name):
                     telling.add(word)
                 files.setdefault(word, []).append(new_path)
+    # A name that is nothing like the old one must have taken its place often, and not by chance on a line or two.
+    places = sum(min(len(whole.findall(old.text)), 20) for old in islice(olds.values(), 20))
+    telling = {word for word in telling if 3 * counts[word] >= places or _stems(word) & _stems(name)}
+    telling = {word for word in telling if 2 * counts[word] > max(counts.values())}
     homes = {word: [*dict.fromkeys(each), *added[:20]] for word, each in files.items()}
     return _Swaps([word for word, _ in counts.most_common(5)], homes, telling)
 

@@ -11,6 +11,7 @@ _SAYS_IT_IS_GONE = regex(
     r"(?:the|an?) (?:old|former|legacy|previous))\b"
     r"|\(was \0|\bdo not add \0|\breintroduce\b|\bthere (?:is|are) no (?:single |such )?(?:[\s/,]|or\b)*+\0"
     r"|(?:^|\()\W*+(?:x\] )?(?:(?:remove|delete|rename)s?[:*]*+(?: the)?|no) \0"
+    r"|^\W*+(?:drop|remove|swap|rename)(?: (?!from|in\b|of\b)[\w-]++){0,2} \0"
     r"|\0[^\0]{0,60}\b(?:was|were|been) (?:split|merged|folded|inlined)\b|\0 (?:does|do) not exist\W*\Z"
     r"|不再|去掉|已(?:被)?(?:删除|移除|弃用|废弃)|重命名|更名|削除され|廃止|非推奨"
     r"|\b(?:prior to|(?:lower|older|earlier) than)\b[^\0]{0,25}?\d\.\d"

@@ -79,6 +79,7 @@ def test_two_successors_are_only_candidates(repo):
         ("The kiln had two helpers:\n\n- `read_cone`\n- `ramp_heat`", {PY: ""}),
         ("## Removed helpers\n\n1. **`ramp_heat`**", {PY: ""}),
         ("2. **Remove** `ramp_heat` entirely", {PY: ""}),
+        ("Drop the local `ramp_heat` alias.", {PY: ""}),
         ("- `ramp_heat` does not exist", {PY: ""}),
         ("`ramp_heat` has been discontinued.", {PY: ""}),
         ("1. Rename `ramp_heat` → `fire_bisque`", {PY: ""}),
@@ -332,6 +333,7 @@ def test_a_member_may_now_come_from_a_dependency(repo, heir):
         "The loop was removed. These are left:\n\n- `ramp_heat`",
         "It was removed, and replaced by:\n\n- `ramp_heat`",
         "## Removed\n\n- `fire_bisque`: call `ramp_heat`",
+        "Remove the delay from `ramp_heat`.",
         "不再等待。调用 `ramp_heat`。",
     ],
 )
@@ -382,6 +384,22 @@ def test_a_script_does_not_live_on_in_another_runner(repo):
     start(repo, "`npm run lint`")
     commit = repo.commit({"package.json": "{}", "justfile": "lint:\n    y\n"})
     assert f"removed from package.json in {commit[:8]} " in finding(repo)["message"]
+
+
+def test_a_name_whose_uses_went_to_a_library_type_is_not_renamed(repo):
+    uses = "".join(f"let v{n}: {{0}} = make({n});\n" for n in range(3))
+    repo.commit({"a.ts": "interface GlazeItem {}\n" + uses.format("GlazeItem"), "doc.md": "`GlazeItem`"})
+    after = "interface GlazeState {}\n" + uses.format("Glaze") + "let s: GlazeState, t: GlazeState;\n"
+    repo.commit({"a.ts": after})
+    assert (fixed(repo), finding(repo)["candidates"]) == ("`GlazeItem`", ["GlazeState"])
+
+
+def test_an_unlike_name_on_one_line_of_many_is_no_rename(repo):
+    panel = "interface Props {{\n  title: string;\n  {}: boolean;\n  size: number;\n}}\n"
+    uses = "".join(f"show({n}, props.autoScroll);\n" for n in range(4))
+    repo.commit({"a.ts": panel.format("autoScroll") + uses, "doc.md": "`autoScroll`"})
+    repo.commit({"a.ts": panel.format("sortFirst") + "if (props.sortFirst) order(props.sortFirst);\n"})
+    assert (fixed(repo), finding(repo)["candidates"]) == ("`autoScroll`", ["sortFirst"])
 
 
 def _kiln(name, *methods):
