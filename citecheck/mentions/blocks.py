@@ -17,9 +17,9 @@ _PROMPT = regex(r"(?m)^[ \t>]*+\$ ")
 _COMMAND_START = regex(
     r"[ \t>]*+(?:\./|(?:bash|bun|cargo|cat|cd|cp|docker|go|just|make|node|npm|npx|pnpm|pytest|python3?|sh|uv|yarn) )"
 )
-_BRANCH = regex(r"(?:[├└┣┗╰][─━]+|[|+`\\]--+)")
+_BRANCH = regex(r"(?:[├└┣┗╰][─━ ]|[|+`\\]--+)")
 _TREE_LINE = regex(
-    r"(?P<margin>[\s│┃|]*+(?:(?:[├└┣┗╰][─━]++|[+`\\]?--++)[ \xa0]*+)?)(?:[^\w\s./@\[]{1,2} )?"
+    r"(?P<margin>[\s│┃|]*+(?:(?:[├└┣┗╰][─━]*+|[+`\\]?--++)[ \xa0]*+)?)(?:[^\w\s./@\[]{1,2} )?"
     r"(?P<name>[\w@.\[/][\w@.+/\[\]-]*+)(?:\s*+\Z|\s++[#(←→<—–/-]|\s\s|: )"
 )
 _FILE_COMMENT = regex(r"[ \t]*+(?://|#|--) ?([\w@.+/-]++)[ \t]*+\n")

@@ -105,6 +105,7 @@ def test_it_is_followed_through_a_merge(repo):
         ("# Doc", [{".vscode/tasks.json": "", "doc.md": "It writes .vscode/tasks.json"}, {".vscode/tasks.json": None}]),
         ("Name it for its job (e.g., `glaze.py`).", [DELETE | {"tools/mix.py": FILES["tools/glaze.py"]}]),
         ("```\nmy-app/\n└── tools/\n    └── glaze.py\n```", [DELETE]),
+        ("```\nmy-app/\n├ tools/\n│ └ glaze.py\n└ a.txt\n```", [DELETE]),
         ("Put it in your `package.json`.", [{"package.json": None}]),
         ("# Doc", [{"tests/app/site.toml": "", "doc.md": "Edit `site.toml`."}, {"tests/app/site.toml": None}]),
     ],
