@@ -10,8 +10,7 @@ from citecheck.local.scopes import scope_at
 from citecheck.local.twins import is_anchored, without_twins
 
 _LARGEST_GAP = 400  # Lines on each side that are searched for what replaced a passage.
-_MAPS_HELD = 64
-_line_maps: dict[tuple[int, int], LineMap] = {}
+_MAPS_HELD = 16  # For one file.
 
 
 class Comparison(NamedTuple):
@@ -60,14 +59,19 @@ def follow_ends(then: Passage, now: Sequence[str]) -> Comparison:
 
 
 def _line_map(then: Passage, now: Lines) -> LineMap:
-    """Passages of the same two files share one. It holds on to both, so their ids stay theirs."""
+    """Passages of the same two files share one. It holds on to the old file, so that the id stays its own."""
     if then.offset is not None or not isinstance(then.lines, Lines):
         return LineMap(then.lines, now, whole=then.offset is None)
-    if not (found := _line_maps.get(key := (id(then.lines), id(now)))):
-        if len(_line_maps) >= _MAPS_HELD:
-            _line_maps.clear()
-        found = _line_maps[key] = LineMap(then.lines, now)
+    maps = now.derived(_maps_from_older)
+    if not (found := maps.get(id(then.lines))):
+        if len(maps) >= _MAPS_HELD:
+            maps.clear()
+        found = maps[id(then.lines)] = LineMap(then.lines, now)
     return found
+
+
+def _maps_from_older(_: Lines) -> dict[int, LineMap]:
+    return {}
 
 
 def _is_undisturbed(then: Passage, now: Lines) -> bool:
