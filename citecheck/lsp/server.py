@@ -15,6 +15,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from citecheck import __version__
 from citecheck.core.checked import Checked
@@ -39,10 +40,20 @@ _EVERY_FILE = types.FileOperationRegistrationOptions(
 )
 
 
+class _Protocol(LanguageServerProtocol):
+    def handle_message(self, message: Any) -> None:
+        """pygls 3.0 keeps a finished future for every notification, and each keystroke is one."""
+        super().handle_message(message)
+        futures = getattr(self, "_request_futures", {})
+        for key in [key for key, future in futures.items() if future.done()]:
+            del futures[key]
+
+
 class Server(LanguageServer):
     def __init__(self) -> None:
         # Whole texts, because pygls would apply a partial change wrongly in a file that has a form feed.
-        super().__init__("citecheck", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        whole = types.TextDocumentSyncKind.Full
+        super().__init__("citecheck", __version__, text_document_sync_kind=whole, protocol_cls=_Protocol)
         self.files = Workspace()
         self.publisher = Publisher(self, self.files)
         self.loose_pins = LoosePins()
