@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from citecheck.actions.citations import Citations
 from citecheck.actions.edits import edited, is_as_checked, with_layout
@@ -12,6 +11,7 @@ from citecheck.core.errors import UnreadableError
 from citecheck.core.lines import Lines
 from citecheck.core.model import Edit, Finding
 from citecheck.core.text import decode_exactly
+from citecheck.core.tuples import NamedTuple
 from citecheck.local.baselines import reading_of
 from citecheck.local.cited import Followed, Position
 from citecheck.local.drafts import occurrences_in

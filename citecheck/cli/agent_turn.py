@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from citecheck.cli.fixing import fix
 from citecheck.config.environment import no_gate
@@ -11,6 +10,7 @@ from citecheck.core.errors import CitecheckError, UnreadableError
 from citecheck.core.model import Finding
 from citecheck.core.rules import RULES
 from citecheck.core.text import plural
+from citecheck.core.tuples import NamedTuple
 from citecheck.pipeline import Options, run_check
 from citecheck.project import Project, open_project
 from citecheck.repo.cache import encode, key_of

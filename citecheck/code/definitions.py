@@ -1,11 +1,12 @@
 """The definitions in a parsed file."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from citecheck.code.grammars import ANONYMOUS_FUNCTIONS, NAMES, RULES, WRAPPERS, Role
 from citecheck.code.trees import Tree
 from citecheck.core.lazy import regex
+from citecheck.core.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from tree_sitter import Node

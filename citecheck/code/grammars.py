@@ -1,7 +1,8 @@
 """Which nodes of each tree-sitter grammar define a name."""
 
 from enum import Enum
-from typing import NamedTuple
+
+from citecheck.core.tuples import NamedTuple
 
 
 class Role(Enum):

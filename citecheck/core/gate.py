@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from citecheck.core.tuples import NamedTuple
 
 VALIDATED = ("valid", "paywalled")
 INVALID = ("invalid", "blocked", "mismatch")

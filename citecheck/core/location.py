@@ -1,6 +1,8 @@
 """A place in the repository: a file, and a part of it."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from citecheck.core.tuples import NamedTuple
 
 
 class Selector(NamedTuple):

@@ -1,6 +1,8 @@
 """Every rule: its id, its default severity, the text that `citecheck explain` prints, and how commands treat it."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from citecheck.core.tuples import NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 

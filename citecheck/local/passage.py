@@ -3,9 +3,9 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from citecheck.core.lines import indexed, occurrences
+from citecheck.core.tuples import NamedTuple
 from citecheck.local.scopes import Scope, scope_at
 
 _DISTINCTIVE = 20  # Letters and digits. Shorter text turns up again by chance.

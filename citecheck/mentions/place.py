@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from citecheck.core.checked import Checked
 from citecheck.core.document import Kind, Reference
@@ -10,6 +9,7 @@ from citecheck.core.lazy import regex
 from citecheck.core.location import WHOLE_FILE, Location
 from citecheck.core.model import Edit, Finding, Fix, finding_at
 from citecheck.core.paths import folder_of, name_of
+from citecheck.core.tuples import NamedTuple
 from citecheck.formats.surroundings import Surroundings
 
 _LINK_BEFORE = regex(r"\[[`*]*+(?:\./)?([\w@.+/-]++)[`*]*+\]\(https://[^\s)]*\Z")

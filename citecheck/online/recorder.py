@@ -5,9 +5,10 @@ The rules for what a new answer does to a record keep the stored file from flapp
 
 import time
 from collections.abc import Container
-from typing import NamedTuple, cast
+from typing import cast
 
 from citecheck.core.gate import VALIDATED
+from citecheck.core.tuples import NamedTuple
 from citecheck.online.jobs import authority_of
 from citecheck.stores import jsonl
 from citecheck.stores.jsonl import Key, seconds

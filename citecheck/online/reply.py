@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from citecheck.core.tuples import NamedTuple
 
 FaultKind = Literal["forbidden", "no-host", "unreachable", "timeout", "certificate", "broken", "redirects", "unasked"]
 

@@ -7,7 +7,8 @@ use it only to check the answers.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+
+from citecheck.core.tuples import NamedTuple
 
 # What the stars of a glob stand for. Every other part of it is an expression of fixed length.
 IN_NAME = "[^/]*?"

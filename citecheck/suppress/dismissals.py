@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Container, Sequence
-from typing import NamedTuple
 
 from citecheck.core.gate import GateResult
 from citecheck.core.model import Finding, Unchecked
 from citecheck.core.rules import RULES
+from citecheck.core.tuples import NamedTuple
 from citecheck.project import Project
 from citecheck.stores.dismissals import DISMISSALS, read_dismissals
 from citecheck.stores.schemas import Dismissal

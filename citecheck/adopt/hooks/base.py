@@ -7,11 +7,11 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from citecheck.adopt.files import edit_text
 from citecheck.core.errors import UnreadableError
 from citecheck.core.text import decode
+from citecheck.core.tuples import NamedTuple
 from citecheck.repo.files import read_file
 from citecheck.repo.git import Git
 from citecheck.repo.root import is_root

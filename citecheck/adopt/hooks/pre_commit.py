@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from importlib import metadata
-from typing import Any, NamedTuple
+from typing import Any
 
 from yaml import Node
 
@@ -12,6 +12,7 @@ from citecheck.adopt.files import edit_text
 from citecheck.adopt.hooks.base import STAGES, Manager, Upgrade, fixing_upgrade, text_at
 from citecheck.adopt.yaml_edits import LayoutError, as_yaml, child, items, parse, scalar, with_added, with_scalars
 from citecheck.core.errors import CitecheckError
+from citecheck.core.tuples import NamedTuple
 from citecheck.web.redact import redact_url
 
 _CONFIG = ".pre-commit-config.yaml"

@@ -1,7 +1,8 @@
 """The commands of LaTeX and its common packages that cite something or define what is cited."""
 
 from enum import StrEnum
-from typing import NamedTuple
+
+from citecheck.core.tuples import NamedTuple
 
 
 class Role(StrEnum):
