@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable
 
 from citecheck.core.model import Report
-from citecheck.pipeline import Options, run_check
+from citecheck.core.options import Options
+from citecheck.pipeline import run_check
 from citecheck.project import open_project
 
 StrPath = str | os.PathLike[str]

@@ -11,6 +11,7 @@ from citecheck.core.document import WebLink
 from citecheck.core.errors import FileChangedError
 from citecheck.core.gate import GateResult, evaluate_gate
 from citecheck.core.model import CitedUrl, Finding, Report, Skipped, Tally
+from citecheck.core.options import Options
 from citecheck.core.rules import RULES
 from citecheck.core.tuples import NamedTuple
 from citecheck.documents.discovery import documents_in_scope, no_documents
@@ -34,19 +35,6 @@ if TYPE_CHECKING:
     from citecheck.documents.selection import Selection
 
 _MOST_RESTARTS = 3
-
-
-class Options(NamedTuple):
-    gate: bool = True
-    allow_no_urls: bool = False
-    strict: bool = False
-    fixtures: str | None = None
-    online: bool = False  # Only said in the report: fetching comes before the check.
-    since: str | None = None
-    dismissals: bool = True  # If False, dismissed findings are reported all the same.
-    thorough: bool = False  # Search all history for renames, as is worth doing before a fix.
-    list_urls: bool = True  # If False, the report's `urls` are left empty, which saves reading every verdict.
-    by_target: bool = False  # A PATH that is no document selects the citations of it, and turns Gate C off.
 
 
 class Examination(NamedTuple):

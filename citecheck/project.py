@@ -15,7 +15,7 @@ from citecheck.core.errors import UnreadableError
 from citecheck.core.lazy import imported
 from citecheck.core.lines import Lines
 from citecheck.core.text import decode, source_lines
-from citecheck.repo.cache import Cache, encode, key_of, program_stamp, user_cache_folder
+from citecheck.repo.cache import Cache, encode, key_of, user_cache_folder
 from citecheck.repo.inputs import COMMITS, PART, UNTRACKED
 from citecheck.repo.journal import JournalFiles
 from citecheck.repo.listing import take_snapshot
@@ -257,14 +257,16 @@ def open_project(
     use_cache: bool = True,
     unsaved: Mapping[str, bytes] | None = None,
     must_exist: bool = True,
+    meanwhile: Callable[[], object] = tuple,
 ) -> Iterator[Project]:
     """The project that holds `paths` (as typed), or else the working directory.
 
     `unsaved` has contents, by absolute path or by path from the root, that stand in for what is on disk.
+    `meanwhile` is as for `take_snapshot`.
     """
     located = [locate(path, must_exist=must_exist) for path in paths]
     root, top = find_root(located)
-    saved = take_snapshot(root, top, view, program_stamp if use_cache else tuple)
+    saved = take_snapshot(root, top, view, meanwhile)
     unsaved = {
         listed_path(path, root, saved.entries) if os.path.isabs(path) else path: data
         for path, data in (unsaved or {}).items()

@@ -8,10 +8,11 @@ from citecheck.cli.fixing import fix
 from citecheck.config.environment import no_gate
 from citecheck.core.errors import CitecheckError, UnreadableError
 from citecheck.core.model import Finding
+from citecheck.core.options import Options
 from citecheck.core.rules import RULES
 from citecheck.core.text import plural
 from citecheck.core.tuples import NamedTuple
-from citecheck.pipeline import Options, run_check
+from citecheck.pipeline import run_check
 from citecheck.project import Project, open_project
 from citecheck.repo.cache import encode, key_of
 from citecheck.report.blocks import draw_cause, draw_unrecorded, location

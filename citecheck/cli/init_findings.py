@@ -7,11 +7,12 @@ from citecheck.adopt.settings_file import SettingsFile
 from citecheck.cli.fixing import fix
 from citecheck.cli.keyboard import agrees
 from citecheck.cli.terminal import new_printout, say, show
+from citecheck.core.options import Options
 from citecheck.core.rules import RULES
 from citecheck.core.text import plural
 from citecheck.documents.page import Context
 from citecheck.local.finished import patterns_for_future_records
-from citecheck.pipeline import Options, examine, run_check
+from citecheck.pipeline import examine, run_check
 from citecheck.project import open_project
 from citecheck.verdicts.finished import finished_documents
 

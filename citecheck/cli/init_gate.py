@@ -8,9 +8,10 @@ from citecheck.cli.keyboard import agrees
 from citecheck.cli.terminal import complain, say
 from citecheck.config.environment import no_web
 from citecheck.core.errors import CitecheckError
+from citecheck.core.options import Options
 from citecheck.core.text import plural
 from citecheck.online.recorder import stored_rows
-from citecheck.pipeline import Examination, Options, examine
+from citecheck.pipeline import Examination, examine
 from citecheck.project import open_project
 from citecheck.stores.records import stored_by_url
 

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
@@ -18,7 +19,8 @@ USAGE, BUG, INTERRUPTED = 2, 3, 130
 def script() -> NoReturn:
     """The process's entry point."""
     gc.set_threshold(1_000_000, 100)  # A run makes many objects and almost no cycles, so looking for them is waste.
-    status = main()
+    arguments = Namespace()  # A command may leave its data there, and then no time goes on freeing it.
+    status = _run(sys.argv[1:], arguments)
     if not (sys.gettrace() or sys.getprofile()):  # Those write their results as Python exits.
         with suppress(OSError, ValueError):
             for stream in filter(None, (sys.stdout, sys.stderr)):
@@ -28,14 +30,17 @@ def script() -> NoReturn:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    return _run(list(sys.argv[1:] if argv is None else argv), Namespace())
+
+
+def _run(words: list[str], arguments: Namespace) -> int:
     try:
         named = bool(words) and words[0] in command_names()
         name = words.pop(0) if named else "check"
         parser = make_parser(name, is_default=not named)
         # Intermixed parsing lets PATHs come on both sides of a flag, but is slower and mishandles `--`.
         is_plain = "--" in words or all(word.startswith("--") for word in words)
-        arguments = parser.parse_args(words) if is_plain else parser.parse_intermixed_args(words)
+        (parser.parse_args if is_plain else parser.parse_intermixed_args)(words, arguments)
         if not named:
             _refuse_misplaced_command(arguments.paths)
         status: int = load_command(name).run(arguments)

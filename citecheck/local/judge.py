@@ -61,6 +61,10 @@ class _Judge:
         watches_links = bool(pins) or "sections" in settings.track or "files" in settings.track
         watched = [cited for cited in citations if watches_links or cited.selector.kind in ("lines", "section")]
         if settings.track and watched and (pins or any(may_be_tracked(settings, cited) for cited in watched)):
+            if not pins:  # Git works while the modules that follow citations are loaded.
+                from citecheck.local.past import begin_history
+
+                begin_history(self._project)
             self.baselines, self._drifts = self._staleness.measure(watched, pins)
 
     def verdict(self, checked: Checked, cited: Cited) -> Checked:

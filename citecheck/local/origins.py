@@ -10,9 +10,9 @@ from citecheck.core.errors import NotFetchedError, UnreadableError
 from citecheck.local.drafts import Drafts, Reading, Version
 from citecheck.local.identity import Match
 from citecheck.local.lineage import carry_origins
-from citecheck.local.past import CUT_OFF, UNCOMMITTED, Origin, Past
+from citecheck.local.past import CUT_OFF, UNCOMMITTED, Origin, Past, origins_key
 from citecheck.project import Project
-from citecheck.repo.cache import encode, key_of
+from citecheck.repo.cache import encode
 from citecheck.repo.log import Commit
 
 _UNKNOWN = Origin(CUT_OFF)
@@ -79,11 +79,11 @@ class Origins:
         self._walk()
         if fresh and self._past.history.is_whole:
             rows = {version.key: [origins[index] for index in sorted(origins)] for version, origins in fresh.items()}
-            self._cache.put(key_of("origins", tip), encode(stored | rows))
+            self._cache.put(origins_key(tip), encode(stored | rows))
         return found | fresh
 
     def _remembered(self, commit_id: str) -> dict[str, list[list[str]]]:
-        stored = None if self._past.history.git.is_shallow else self._cache.get(key_of("origins", commit_id))
+        stored = None if self._past.history.git.is_shallow else self._cache.get(origins_key(commit_id))
         rows: dict[str, list[list[str]]] = json.loads(stored) if stored else {}
         return rows
 

@@ -9,6 +9,7 @@ from citecheck.core.paths import folder_of, name_of
 from citecheck.core.text import decode, source_lines
 from citecheck.core.tuples import NamedTuple
 from citecheck.project import Project
+from citecheck.repo.cache import key_of
 from citecheck.repo.history import History
 
 UNCOMMITTED = ""
@@ -26,6 +27,18 @@ class Origin(NamedTuple):
     rival: str | None = None  # Where it may have been renumbered instead, if history can be read in two ways.
     # The paths and digests of files as they are now, if the answer would be another once they change.
     rests_on: Sequence[Sequence[str]] = ()
+
+
+def origins_key(commit_id: str) -> str:
+    """Under which the cache has the origins of the citations in that commit."""
+    return key_of("origins", commit_id)
+
+
+def begin_history(project: Project) -> None:
+    """If origins will have to be looked for in the log, git starts on it at once."""
+    with project.inputs.replaced_by():
+        if (history := project.history) and not all(project.cache.peek(origins_key(tip)) for tip in history.tips):
+            history.begin()
 
 
 class Past:

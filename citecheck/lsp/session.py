@@ -7,6 +7,7 @@ from citecheck.config.environment import no_gate
 from citecheck.config.load import load_settings
 from citecheck.core.errors import FileChangedError
 from citecheck.core.gate import GateResult
+from citecheck.core.options import Options
 from citecheck.core.tuples import NamedTuple
 from citecheck.documents.discovery import documents_in_scope
 from citecheck.documents.page import Context
@@ -14,7 +15,7 @@ from citecheck.lsp.citations import CitationIndex, Citing
 from citecheck.lsp.disk import Disk, look_at, unlisted
 from citecheck.lsp.findings import Findings
 from citecheck.lsp.memory import Decoded, LiveVerdicts, scratch_over
-from citecheck.pipeline import Options, gate_of
+from citecheck.pipeline import gate_of
 from citecheck.project import Project, open_caches
 from citecheck.repo.cache import Cache
 from citecheck.repo.digests import DigestMemo

@@ -119,6 +119,7 @@ def open_git(top: str, first: tuple[str, ...], meanwhile: Callable[[], object]) 
     git = Git(top, "", False, environment, Inputs(), {}, {first: _start(top, environment, first)})
     with ExitStack() as on_failure:
         on_failure.callback(git.close)
+        _widen(git.running[first].stdout)
         meanwhile()
         try:
             output, head = os.fsdecode(_output(top, process)).rstrip("\n").rsplit("\n", 1)
@@ -194,7 +195,8 @@ class ObjectReader:
             self.close()  # Or the answers that are still to come would be taken for others.
             raise
 
-    def _ask(self, object_ids: Sequence[str]) -> None:
+    def begin(self) -> "subprocess.Popen[bytes]":
+        """Let git start up while this process does something else."""
         if self._process is None:
             self._process = subprocess.Popen(
                 ["git", "cat-file", "--batch"],
@@ -205,9 +207,13 @@ class ObjectReader:
                 stderr=subprocess.DEVNULL,  # A pipe would fill with warnings about missing objects.
             )
             _widen(self._process.stdout)
-        assert self._process.stdin
+        return self._process
+
+    def _ask(self, object_ids: Sequence[str]) -> None:
+        pipe = self.begin().stdin
+        assert pipe
         with suppress(BrokenPipeError):
-            os.write(self._process.stdin.fileno(), "".join(f"{name}\n" for name in object_ids).encode())
+            os.write(pipe.fileno(), "".join(f"{name}\n" for name in object_ids).encode())
 
     def _answer(self, object_id: str) -> bytes:
         assert self._process and self._process.stdout

@@ -27,6 +27,12 @@ class History:
         self._by_id: dict[str, Commit] = {}
         self._process: subprocess.Popen[bytes] | None = None
 
+    def begin(self) -> None:
+        """Let git start on the log while this process does something else."""
+        if self.tips:
+            self._objects.begin()
+            self._logging()
+
     def close(self) -> None:
         if self._process:
             self._process.kill()
@@ -159,8 +165,8 @@ class History:
         self.is_read = commit is None
         return commit is not None
 
-    def _fields(self) -> Iterator[str]:
-        process = self._process = subprocess.Popen(
+    def _logging(self) -> "subprocess.Popen[bytes]":
+        self._process = self._process or subprocess.Popen(
             ["git", *LOG, *self.tips, "--"],
             cwd=self.git.top,
             env=self.git.environment | {"GIT_FLUSH": "0"},  # Or git would write each commit to the pipe by itself.
@@ -168,6 +174,10 @@ class History:
             stderr=subprocess.PIPE,
             bufsize=0,
         )
+        return self._process
+
+    def _fields(self) -> Iterator[str]:
+        process = self._logging()
         assert process.stdout and process.stderr
         pending = b""
         while chunk := process.stdout.read(1 << 16):

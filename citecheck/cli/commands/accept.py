@@ -14,10 +14,11 @@ from citecheck.cli.parser import add_common_options
 from citecheck.cli.places import Place, cited_path, in_project, parse_place
 from citecheck.cli.terminal import new_printout, show
 from citecheck.core.errors import CitecheckError
+from citecheck.core.options import Options
 from citecheck.core.rules import RULES
 from citecheck.core.text import plural
 from citecheck.local.cited import Cited
-from citecheck.pipeline import Options, examine
+from citecheck.pipeline import examine
 from citecheck.project import open_project
 from citecheck.report.layout import Printout
 from citecheck.stores.pins import PINS

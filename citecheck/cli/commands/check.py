@@ -16,8 +16,9 @@ from citecheck.cli.parser import add_common_options, add_output_options
 from citecheck.cli.progress import progress_line
 from citecheck.config.environment import is_online, no_gate
 from citecheck.core.errors import CitecheckError
+from citecheck.core.lazy import imported
+from citecheck.core.options import Options
 from citecheck.core.rules import RULES
-from citecheck.pipeline import Options, run_check
 from citecheck.project import Project, open_project
 from citecheck.repo.listing import begin_staged_changes
 from citecheck.repo.root import locate
@@ -86,9 +87,13 @@ def run(arguments: argparse.Namespace) -> int:
             return show_diff(reopen, options)
         with progress_line():
             fixed = fix(reopen, options)
-    with reopen() as project, progress_line():
+    # The check's own modules are loaded while git lists the files.
+    with reopen(meanwhile=partial(imported, "citecheck.pipeline")) as project, progress_line():
+        from citecheck.pipeline import examine
+
         changed = begin_staged_changes(project.snapshot) if arguments.quiet and view != "work tree" else None
-        report = run_check(project, options)
+        arguments.kept = examination = examine(project, options)  # See `script`.
+        report = examination.report
         if arguments.artifacts:
             from citecheck.stage.artifacts import write_artifacts
 
@@ -119,6 +124,8 @@ def _selects_citations(reopen: Callable[[], AbstractContextManager[Project]]) ->
 
 def _for_repairs(reopen: Callable[[], AbstractContextManager[Project]], options: Options) -> Options | None:
     """None if there is nothing to repair. Only a broken link makes a hook pay for a search of all history."""
+    from citecheck.pipeline import run_check
+
     with reopen() as project:
         findings = None if project.journal.index().get("unfinished") else run_check(project, options).findings
     if findings is None or any(RULES[finding.rule].may_be_misspelt for finding in findings):

@@ -13,9 +13,10 @@ from citecheck.cli.places import Place, in_project, parse_place
 from citecheck.cli.terminal import new_printout, show
 from citecheck.core.errors import CitecheckError
 from citecheck.core.model import Finding
+from citecheck.core.options import Options
 from citecheck.core.rules import RULES
 from citecheck.core.text import plural
-from citecheck.pipeline import Examination, Options, examine
+from citecheck.pipeline import Examination, examine
 from citecheck.project import open_project
 from citecheck.report.blocks import location
 from citecheck.stores.dismissals import DISMISSALS

@@ -18,9 +18,10 @@ from citecheck.cli.init_hook import add_hook_option, set_up_hook
 from citecheck.cli.network import add_network_options
 from citecheck.cli.parser import add_color_option
 from citecheck.cli.terminal import say
+from citecheck.core.options import Options
 from citecheck.documents.discovery import find_documents
 from citecheck.documents.notices import OWN_FILES, unread_files
-from citecheck.pipeline import Options, examine
+from citecheck.pipeline import examine
 from citecheck.project import Project, open_project
 from citecheck.report.text import closing_line
 

@@ -20,12 +20,13 @@ from citecheck.cli.parser import add_common_options
 from citecheck.cli.terminal import complain, new_printout, say
 from citecheck.core.errors import CitecheckError, UnreadableError
 from citecheck.core.model import Finding
+from citecheck.core.options import Options
 from citecheck.core.paths import name_of
 from citecheck.core.rules import RULES
 from citecheck.formats.table import has_anchors
 from citecheck.local.provenance import UNCOMMITTED_CHANGE, Provenance
 from citecheck.local.styles import title_of
-from citecheck.pipeline import Examination, Options, examine
+from citecheck.pipeline import Examination, examine
 from citecheck.project import Project, open_project
 from citecheck.report.cards import draw_card, draw_keys
 from citecheck.report.causes import Cause, causes_of
