@@ -1,6 +1,8 @@
 """Files that look like documents and are not checked: test data, blank forms, an app's pages, and other formats."""
 
+import re
 from contextlib import suppress
+from functools import lru_cache
 
 from citecheck.core.errors import UnreadableError
 from citecheck.core.lazy import regex
@@ -53,7 +55,7 @@ def is_blank_form(path: str) -> bool:
 def is_test_data(snapshot: Snapshot, path: str) -> bool:
     """A suite's own README is a document, and so is a manual's chapter on tests."""
     lower = path.lower()
-    if not (folder := _TEST_FOLDER.search(lower)):
+    if not (folder := _test_folder(lower[: lower.rfind("/") + 1])):
         return False
     above, rest = path[: folder.start()], lower[folder.end() :]
     if _FOR_PEOPLE.match(rest):
@@ -65,6 +67,11 @@ def is_test_data(snapshot: Snapshot, path: str) -> bool:
     if folder["fixtures"] or _DATA_BELOW.search(rest):
         return True
     return not _FOR_PEOPLE.match(name_of(rest)) and ("/" in rest or _DATA_NAME.search(rest) is not None)
+
+
+@lru_cache(maxsize=256)  # Files come folder by folder.
+def _test_folder(folder: str) -> re.Match[str] | None:
+    return _TEST_FOLDER.search(folder)
 
 
 def _has_contents(snapshot: Snapshot, folder: str) -> bool:

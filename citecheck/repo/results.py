@@ -248,7 +248,7 @@ class Results:
             self._names = ""
             return self._mentions(subject)
         if kind == ask.FILE_NAMES:
-            return key_of(*filter(snapshot.has_name, subject.split("\n")))
+            return "/".join(filter(snapshot.has_name, subject.split("\n")))
         if kind == ask.JOURNAL:
             return self._journal
         if kind == ask.EXTENSION:
