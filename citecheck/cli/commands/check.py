@@ -16,7 +16,6 @@ from citecheck.cli.parser import add_common_options, add_output_options
 from citecheck.cli.progress import progress_line
 from citecheck.config.environment import is_online, no_gate
 from citecheck.core.errors import CitecheckError
-from citecheck.core.lazy import imported
 from citecheck.core.options import Options
 from citecheck.core.rules import RULES
 from citecheck.project import Project, open_project
@@ -87,8 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
             return show_diff(reopen, options)
         with progress_line():
             fixed = fix(reopen, options)
-    # The check's own modules are loaded while git lists the files.
-    with reopen(meanwhile=partial(imported, "citecheck.pipeline")) as project, progress_line():
+    with reopen(meanwhile=_load_the_check) as project, progress_line():
         from citecheck.pipeline import examine
 
         changed = begin_staged_changes(project.snapshot) if arguments.quiet and view != "work tree" else None
@@ -102,6 +100,11 @@ def run(arguments: argparse.Namespace) -> int:
         focus = changed() if changed and any(one.severity == "warning" for one in report.findings) else None
     deliver(after_fixing(report, fixed) if fixed else report, arguments, focus)
     return 0 if report.passed else 1
+
+
+def _load_the_check() -> None:
+    """This is done while git lists the files."""
+    import citecheck.pipeline  # noqa: F401
 
 
 def _from_standard_input(arguments: argparse.Namespace) -> dict[str, bytes]:
