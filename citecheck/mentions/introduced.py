@@ -15,7 +15,7 @@ from citecheck.documents.workers import on_every_core
 from citecheck.formats.table import same_format
 from citecheck.local.past import UNCOMMITTED
 from citecheck.mentions.annals import Annals
-from citecheck.mentions.forms import significant
+from citecheck.mentions.holding import find_whole, held, held_too
 from citecheck.project import Project
 from citecheck.repo.cache import key_of
 from citecheck.repo.history import History
@@ -42,6 +42,7 @@ class Introductions:
     def __init__(self, project: Project, history: History, annals: Annals) -> None:
         self._project, self._history, self._annals = project, history, annals
         self._text = lru_cache(_TEXTS_HELD)(self._read)
+        self._makers: dict[str, tuple[Iterator[Commit], dict[str, list[Commit]]]] = {}
 
     def of(self, document: str, texts: Collection[str]) -> dict[str, str]:
         """The commit for each text, or UNCOMMITTED. Raises `NotFetchedError`."""
@@ -49,7 +50,7 @@ class Introductions:
         found = dict.fromkeys(texts, UNCOMMITTED)
         for tip in reversed(history.tips):
             blob = history.blob_at(tip, document)
-            kept = _held(texts, self._text(blob))
+            kept = held(texts, self._text(blob))
             origins = self._trace(_Version(document, blob), kept)
             if kept and len(history.tips) == 1:
                 self._remember(document, blob, origins)
@@ -69,7 +70,7 @@ class Introductions:
 
         def trace(job: int) -> dict[str, str]:
             with suppress(NotFetchedError):
-                return self._trace(versions[job], _held(wanted[new[job]], self._text(versions[job].blob)))
+                return self._trace(versions[job], held(wanted[new[job]], self._text(versions[job].blob)))
             return {}
 
         deque(history.commits(), maxlen=0)  # Two processes cannot read one log.
@@ -81,7 +82,7 @@ class Introductions:
     def are_committed(self, document: str, texts: set[str]) -> bool:
         """If so, their origins rest on the document's commits alone, whatever else has been edited since."""
         tips = self._history.tips
-        return len(tips) == 1 and _held(texts, self._text(self._history.blob_at(tips[0], document))) == texts
+        return len(tips) == 1 and held(texts, self._text(self._history.blob_at(tips[0], document))) == texts
 
     def _trace(self, start: _Version, texts: set[str]) -> dict[str, str]:
         found: dict[str, str] = {}
@@ -104,7 +105,7 @@ class Introductions:
                 *(self._history.blob_at(one, version.path) for one in commit.parents[1:]),
             ]
             for old in sorted(filter(None, olds), key=lambda old: old != version.blob):
-                kept = texts if old == version.blob else _held(texts, self._text(old))
+                kept = texts if old == version.blob else held_too(texts, self._text(version.blob), self._text(old))
                 pending.append((_Version(version.path, old, commit.rank, skewed), kept))
                 texts = texts - kept
             found |= dict.fromkeys(texts, commit.id)
@@ -118,14 +119,24 @@ class Introductions:
     def _maker(self, version: _Version) -> Commit:
         """The log is in order of time, so a commit with a wrong time can stand above those that were built on it."""
         above = None
-        for commit in self._history.commits_touching(version.path):
-            if commit.changes[version.path].new == version.blob:
-                if commit.rank > version.after:
-                    return commit
-                above = above if commit.id in version.skewed else commit
+        for commit in self._commits_making(version.path, version.blob):
+            if commit.rank > version.after:
+                return commit
+            above = above if commit.id in version.skewed else commit
         if above is None:
             raise NotFetchedError("is not in this clone's history")
         return above
+
+    def _commits_making(self, path: str, blob: str) -> Iterator[Commit]:
+        """Newest first. Each of a document's commits is looked at once, however many of its versions are asked for."""
+        if path not in self._makers:
+            self._makers[path] = self._history.commits_touching(path), {}
+        unread, by_blob = self._makers[path]
+        yield from by_blob.get(blob, ())
+        for commit in unread:
+            by_blob.setdefault(new := commit.changes[path].new, []).append(commit)
+            if new == blob:
+                yield commit
 
     def _donors(
         self, document: str, text: str, texts: set[str], changes: Mapping[str, Change], *, is_new: bool
@@ -138,14 +149,14 @@ class Introductions:
         others.sort(key=lambda path: (bool(changes[path].new), name_of(path) != name_of(document), path))
         for path in islice(others, _MOST_DONORS):
             old = self._text(changes[path].old)
-            if not (had := _held(texts, old)):
+            if not (had := held(texts, old)):
                 continue
             new = self._project.text(path) if changes[path].new == _ON_DISK else self._text(changes[path].new)
             is_renamed = is_new and not new and _are_alike(old, text)
             moved = {
                 one for one in had if is_renamed or (old.count(one) > new.count(one) and _came_along(one, old, text))
             }
-            if moved := moved | {one for one in had - _held(had, new) if "\n" in one}:
+            if moved := moved | {one for one in had - held(had, new) if "\n" in one}:
                 yield _Version(path, changes[path].old), moved
                 if not (texts := texts - moved):
                     return
@@ -181,43 +192,13 @@ def _label(text: str) -> str:
     return key_of(text) if "\n" in text else text
 
 
-def _held(texts: Collection[str], document: str) -> set[str]:
-    snippets = [text for text in texts if "\n" in text and _longest_line(text) in document]
-    levelled = "\n".join(significant(document.split("\n"))) if snippets else ""
-    words = {text for text in texts if "\n" not in text and _find(text, document) >= 0}
-    return words.union(text for text in snippets if text in levelled)
-
-
-@lru_cache(maxsize=1024)
-def _longest_line(text: str) -> str:
-    return max(text.split("\n"), key=len)
-
-
-def _find(text: str, document: str, start: int = 0) -> int:
-    """Where the text stands whole, and not as part of a longer name or path."""
-    while (at := document.find(text, start)) >= 0:
-        before, after = document[at - 1 : at], document[at + len(text) : at + len(text) + 1]
-        is_joined = (text[0] != "/" and (_continues(before) or (before == "/" and "/" in text))) or (
-            text[-1] != "/" and _continues(after)
-        )
-        if not is_joined or (before == after == "_" and "." in text):  # A path in emphasis.
-            return at
-        start = at + 1
-    return -1
-
-
-def _continues(letter: str) -> bool:
-    """Japanese and Chinese put no spaces around a path."""
-    return letter == "_" or (letter.isalnum() and not "\u3040" <= letter <= "\u9fff")
-
-
 def _came_along(text: str, old: str, new: str) -> bool:
     """Whether most of the words around it are the same in the two documents."""
 
     def around(document: str) -> Iterator[set[str]]:
         at = -1
         for _ in range(5):
-            if (at := _find(text, document, at + 1)) < 0:
+            if (at := find_whole(text, document, at + 1)) < 0:
                 return
             before, after = document[max(at - _WORDS_AROUND, 0) : at], document[at : at + len(text) + _WORDS_AROUND]
             yield set(_WORD.findall(before.rpartition("\n\n")[2] + after.partition("\n\n")[0]))
