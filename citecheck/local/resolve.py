@@ -62,7 +62,7 @@ class Resolver:
             return Unknown(reference.details.reason)
         may_be_rust = "::" in target or target.startswith("crate") or (".html" in target and "src/" in document)
         if may_be_rust and kind in (Kind.LINK, Kind.UNDEFINED) and site is self._sites.github:
-            from citecheck.sites.rustdoc import explain_rust_link
+            from citecheck.sites.tools.rustdoc import explain_rust_link
 
             if unknown := explain_rust_link(self._snapshot, document, target):
                 return unknown

@@ -41,7 +41,7 @@ Resolution = Target | Missing | Unknown
 
 OUTSIDE = Unknown("it leads out of the repository")
 TEMPLATE = Unknown("it holds a template expression")
-_TEMPLATE = regex(r"\{[{%]|\$\{|\{[\w.]++\}")
+_TEMPLATE = regex(r"\{[{%]|\$\{|\{[\w.]++\}|@[A-Z][A-Z\d_]++@")
 _ELLIPSES = ("...", "…")
 _STAND_INS = ("url", "link", "href", "path", *_ELLIPSES)
 _HOLDS_PATTERNS = regex(r"(?i)(?:^|[/_-])(?:template|skill|prompt)s?[/.]|(?:^|/)\.(?:claude|cursor|agents?)/")
@@ -96,7 +96,7 @@ class Site:
         if not path:
             return Target(document, fragment)
         # A project template has files whose very names hold expressions, so the path is tried first.
-        if "{" in path and _TEMPLATE.search(path) and self._is_absent(document, path):
+        if ("{" in path or "@" in path) and _TEMPLATE.search(path) and self._is_absent(document, path):
             return TEMPLATE
         is_example = path.lower() in _STAND_INS or (path.startswith("/") and "." not in path and "/" in path[1:])
         if is_example and (path in _ELLIPSES or _HOLDS_PATTERNS.search(document)) and self._is_absent(document, path):

@@ -1,4 +1,4 @@
-"""A citation that fails by GitHub's rules may be written for a site: one that includes its file, or an unknown one."""
+"""A citation that fails by GitHub's rules may be written for a site that includes it, a tool, or an unknown site."""
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 LEARNED = "learned"  # The name under which what is read for learning is noted.
 _DOTTED_LABEL = regex(r"\[`?[A-Za-z_]\w*(?:\.\w+)*`?\]")
 _SLUG = regex(r"[^\WA-Z]*+(?:-[^\WA-Z]*+)*+|\w+")
+_PLACEHOLDER = regex(r"[A-Z][A-Z\d_]*_(?:HREF|LINK|PAGE|PATH|URL)")
 _HAS_GIVEN_ID = regex(r"\{:? *#|\{/\*|\[\[|\[#|:id=|\]\[")
 
 
@@ -56,12 +57,25 @@ class SecondReading:
             with suppress(UnreadableError):
                 return self._of_anchor(document, site, found)
             return None
+        if isinstance(found, Target) and (reading := self._of_absent(document, site, reference, found.path)):
+            return reading
         # Learning makes a verdict depend on every document, so a link that plainly names a file skips it.
         path = split_link(reference.target)[0]
         suffix = extension(path)
         is_route = path.startswith("/") or suffix in ("", "html") or not suffix.isalpha()
         learned = self._learned(document, site) if is_route else None
         return (learned, learned.resolve(document, reference)) if learned else None
+
+    def _of_absent(self, document: str, site: Site, reference: Reference, path: str) -> tuple[Site, Resolution] | None:
+        from citecheck.sites.tools import link_reading
+        from citecheck.sites.translations import explain_untranslated
+
+        if _PLACEHOLDER.fullmatch(reference.target) and self._project.source_has(reference.target):
+            return site, Unknown("it is a placeholder that the project's code fills in")
+        if reading := link_reading(self._project, document, reference):
+            return reading
+        unknown = explain_untranslated(self._snapshot, self._site_of, document, reference, path)
+        return (site, unknown) if unknown else None
 
     def _of_anchor(self, document: str, site: Site, found: Target) -> tuple[Site, Resolution] | None:
         is_there = site.has_anchor(found.path, found.fragment)
@@ -70,6 +84,11 @@ class SecondReading:
         for other, page in self._includers(document) if found.path == document else ():
             if other.has_anchor(page, found.fragment) is True and not name_of(document).lower().startswith("readme"):
                 return other, Target(page, found.fragment)
+        if is_there is False:
+            from citecheck.sites.tools import anchor_reading
+
+            if reading := anchor_reading(self._project, document, found):
+                return reading
         # Ask each time, so that they are noted as inputs of each link.
         outline, anchors = site.outline(found.path), site.anchors(found.path)
         if (key := (site, found.path)) not in self._pages:

@@ -1,0 +1,28 @@
+"""Julia's Documenter, where `[text](@ref)` names a heading or a docstring."""
+
+from citecheck.core.paths import below, extension, folder_of, joined, stem
+from citecheck.project import Project
+from citecheck.sites.hosting import Hosting
+from citecheck.sites.tools.site import Published, ToolSite
+
+
+def load(project: Project, document: str, script: str) -> ToolSite | None:
+    folder = joined(folder_of(script), "src")
+    return Documenter(project, folder) if below(document, folder) else None
+
+
+class Documenter(ToolSite):
+    name = "Documenter"
+    given_id = r"\(@id +%s\)"
+    made_anchor = r"\A[A-Z]\w*\.\S"  # A docstring's, as in `Kiln.fire`.
+
+    def published(self, document: str, path: str) -> Published:
+        if path.startswith("@") or extension(path) in ("", "html"):
+            return self.generated
+        file = self.snapshot.frame.join(folder_of(document), path)
+        if file is None:
+            return None
+        if extension(file) == "md" and self.snapshot.is_file(f"{stem(file)}.jl"):  # Literate.jl makes the page.
+            return self.generated
+        is_drawn = extension(file) != "md" and f'"{path}"' in self.project.text(document)  # By an `@example` block.
+        return self.generated if is_drawn else Hosting(self.project, ()).explain_ignored(file)
