@@ -11,7 +11,14 @@ from citecheck.core.lazy import regex
 from citecheck.core.model import Skipped
 from citecheck.core.paths import below, folder_of, name_of, within
 from citecheck.core.text import sniff
-from citecheck.documents.lookalikes import UNREAD_FORMAT, is_app_page, is_blank_form, is_of_unread_format, is_test_data
+from citecheck.documents.lookalikes import (
+    UNREAD_FORMAT,
+    generated_references,
+    is_app_page,
+    is_blank_form,
+    is_of_unread_format,
+    is_test_data,
+)
 from citecheck.formats.table import bibliography_dialect, known_format
 from citecheck.project import Project
 from citecheck.repo.cache import encode, key_of
@@ -68,6 +75,8 @@ def find_documents(project: Project, *, whole: bool = False) -> tuple[list[str],
     snapshot, settings = project.snapshot, project.settings
     scope = set() if whole else set(project.scope)
     nested = _nested_roots(snapshot)
+    references = generated_references(snapshot) if settings.include is None else set()
+    references = {folder for folder in references if not any(within(path, {folder}) for path in scope)}
     documents, skipped = [], set()
     for path, entry in snapshot.entries.items():
         if path.startswith("../") or (scope and not within(path, scope)):
@@ -83,6 +92,8 @@ def find_documents(project: Project, *, whole: bool = False) -> tuple[list[str],
             continue
         if excluded is None and (foreign := _NOT_OURS.match(path)):
             skipped.add(Skipped(foreign[0], "vendored or generated"))
+        elif references and excluded is None and path.endswith(".html") and (folder := within(path, references)):
+            skipped.add(Skipped(f"{folder}/", "a generated API reference: name it as a PATH to check its HTML"))
         elif nested and (root := within(path, nested)):
             skipped.add(Skipped(f"{root}/", "a separate project: name it as a PATH to check it"))
         elif entry.kind == "link":

@@ -1,4 +1,4 @@
-"""Files that look like documents and are not checked: test data, blank forms, an app's pages, and other formats."""
+"""Files that look like documents and are not checked: test data, blank forms, an app's pages, generated references."""
 
 import re
 from contextlib import suppress
@@ -39,6 +39,25 @@ _PACKED_FOLDER = regex(
 )  # By Xcode, Gradle, .NET or Leiningen.
 _BUNDLER_PACKAGE = regex(r'"(?:vite|webpack|parcel(?:-bundler)?|rollup|esbuild|react-scripts|electron)"\s*:')
 _BUNDLER_ENTRY = regex(r'<script type="module" src="(?:/src/|[^"]*\.(?:tsx?|jsx)")')
+
+# Files that only the output of a generator of API references has, from the folder of its index.html.
+_OF_A_REFERENCE = (
+    "doxygen.css",
+    "element-list",  # Javadoc
+    "package-list",  # Older Javadoc, and Dokka
+    "scripts/pages.json",  # Dokka
+    "js/jazzy.js",
+    "scripts/linenumber.js",  # JSDoc
+    "crates.js",  # rustdoc
+    "class_list.html",  # YARD
+)
+
+
+def generated_references(snapshot: Snapshot) -> set[str]:
+    """The folders, below the root, whose HTML a tool wrote from the code. Nobody mends a link there by hand."""
+    signs = ((path, sign) for sign in _OF_A_REFERENCE for path in snapshot.by_name.get(name_of(sign), ()))
+    folders = {path.removesuffix(f"/{sign}") for path, sign in signs if path.endswith(f"/{sign}")}
+    return {folder for folder in folders if snapshot.is_file(f"{folder}/index.html")}
 
 
 def is_of_unread_format(snapshot: Snapshot, path: str) -> bool:

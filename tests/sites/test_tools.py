@@ -82,6 +82,18 @@ TOOLS = {
             "gone_md.html": "missing-file",
         },
     ),
+    "YARD": (
+        {".yardopts": ""},
+        {"doc/b.md": HEADINGS},
+        "doc/a.md",
+        {"file.b.html": "ok", "Kiln.html": "unchecked", "b.md#Set_up__slowly": "unchecked", "b.html": "missing-file"},
+    ),
+    "Doxygen in another folder": (
+        {"docs/Doxyfile": "INPUT = include \\\n  book/chapters\n"},
+        {"book/images/kiln.png": ""},
+        "book/chapters/a.md",
+        {"kiln.png": "ok", "gone.png": "missing-file"},
+    ),
     "Docusaurus elsewhere": (
         {"docs/api/_category_.json": "{}"},
         {"docs/guide/b.md": "# Set up {#start}\n"},
@@ -153,3 +165,18 @@ def test_a_placeholder_is_no_fault_while_something_fills_it_in(repo):
     links = {"ORIGINAL_PAGE": "unchecked", "YOUR_URL": "missing-file", "@API_URL@/Kiln.html": "unchecked"}
     expect(repo, "notice.md", links)
     assert problems(repo.write({"stage.py": "pass\n"}))["ORIGINAL_PAGE"] == "missing-file"
+
+
+@pytest.mark.parametrize("sign", ["doxygen.css", "element-list", "scripts/pages.json", "js/jazzy.js"])
+def test_a_generated_reference_is_skipped_unless_it_is_asked_for(repo, sign):
+    page = '<a href="gone.html">a</a>\n'
+    repo.commit({"docs/api/index.html": page, "docs/api/notes.md": "[a](lost.md)\n", "docs/about.html": page})
+    assert len(repo.rules()) == 3
+    repo.commit({f"docs/api/{sign}": ""})
+    assert [finding["path"] for finding in repo.report("--no-gate")["findings"]] == [
+        "docs/about.html",
+        "docs/api/notes.md",
+    ]
+    assert [item["path"] for item in repo.report("--no-gate")["skipped"]] == ["docs/api/"]
+    assert len(repo.rules("docs/api")) == 2
+    assert len(repo.write({"citecheck.toml": 'exclude = ["!docs/api/"]\n'}).rules()) == 3

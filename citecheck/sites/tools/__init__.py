@@ -17,10 +17,11 @@ if TYPE_CHECKING:
 
 class Tool(NamedTuple):
     module: str  # In this package. Its `load` takes a project, a document and a marker, and gives a `ToolSite` or None.
-    markers: tuple[str, ...] = ()  # The names of files that show it, in a document's folder or in one above.
+    markers: tuple[str, ...] = ()  # Files that show it, from a document's folder or from one above.
     folder: str = ""  # Or else a pattern for the end of the folder that holds its documents.
 
 
+_DOXYFILES = ("Doxyfile", "Doxyfile.in", "Doxyfile.cmake", "doxyfile", "doxygen.cfg", "doxygen.conf")
 TOOLS = (
     Tool("docc", folder=r"\.docc/"),
     Tool("maven", folder=r"/src/site/markdown/"),
@@ -30,7 +31,8 @@ TOOLS = (
     Tool("writerside", ("writerside.cfg",)),
     Tool("exdoc", ("mix.exs",)),
     Tool("rdoc", (".rdoc_options",)),
-    Tool("doxygen", ("Doxyfile", "Doxyfile.in", "Doxyfile.cmake", "doxyfile", "doxygen.cfg", "doxygen.conf")),
+    Tool("yard", (".yardopts",)),
+    Tool("doxygen", tuple(folder + name for folder in ("", "doc/", "docs/") for name in _DOXYFILES)),
     Tool("docusaurus", folder=r"/docs?/"),
 )
 

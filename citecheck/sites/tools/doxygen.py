@@ -1,18 +1,18 @@
 """Doxygen, which reads a path from where it is run, and publishes pages for the code beside the Markdown."""
 
-from citecheck.core.paths import extension, folder_of, name_of
+from citecheck.core.paths import below, extension, folder_of, name_of
 from citecheck.project import Project
 from citecheck.sites.tools.site import Published, ToolSite, text_of
 
 
 def load(project: Project, document: str, config: str) -> ToolSite | None:
-    """A configuration at the top of a repository speaks only for the documents and folders that it names."""
+    """It speaks for the documents in a folder of its own, and for the documents and folders that it names."""
     folder = folder_of(config)
-    if folder:
+    if folder and below(document, folder):
         return Doxygen(project, folder)
     lines = (line for line in text_of(project, config).split("\n") if not line.lstrip().startswith("#"))
     words = {name_of(word.strip('"').rstrip("/")) for line in lines for word in line.split()}
-    return None if words.isdisjoint(document.split("/")) else Doxygen(project, "")
+    return None if words.isdisjoint(document.split("/")) else Doxygen(project, folder_of(folder))
 
 
 class Doxygen(ToolSite):
