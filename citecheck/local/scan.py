@@ -49,6 +49,9 @@ _PATH_AFTER = regex(r"\s(?:of|in)\s\**`*(?P<path>[\w.@+/-]++)(?![:#(])")
 _WORDS_REVERSED = regex(
     r"(?: s?eni[lL](?: (?:ta|no))?\(?\s(?:[-–—] )?[,:]?\**`*|(?::|\(? )`++)(?P<path>[\w.@+/-]++)(?!:)"
 )
+_LOG_LINE = regex(
+    r"`++ ?(?:\[?(?:DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|PANIC)\]?:? |panic: |[IWEF]\d{4} \d|(?:time|ts|level)=\S++ )"
+)
 _REACH = 600  # How far a path carries forward to a bare `:18`.
 
 
@@ -74,6 +77,8 @@ def scan(found: Collector, text: str, regions: Regions) -> None:
             if path := _path_carried(found.text, last, hit):
                 found.reference(Kind.MENTION, hit, bare.end(), path + bare["lines"], _CONTINUED)
                 last = _LastPath(path, _scan_list(found, text, path, bare.end(), region))
+        elif region.kind == "code" and _LOG_LINE.match(text, region.start, hit):
+            continue  # It quotes what some version once printed.
         elif region.kind != "hidden":
             last = _scan_mention(found, text, hit, region) or last
 

@@ -143,3 +143,8 @@ def test_a_translation_follows_the_habit_of_its_original(folder):
     folder.write(pages(folder="docs/en/guide") | pages(1, "docs/sv/guide"))
     folder.write({"docs/en/all.md": links("guide/{}") * 2, "docs/sv/all.md": links("guide/{}", 4)})
     assert sorted(problems(folder)) == ["guide/p1", "guide/p2", "guide/p3"]
+
+
+def test_a_title_that_looks_like_an_id_does_not_hide_the_real_one(folder):
+    folder.write(pages() | {"docs/all.md": links("guide/{}.md#pin"), "docs/b.md": "## `[[kilns]]` {#table}\n"})
+    expect(folder, "docs/a.md", {"b.md#table": "ok"})

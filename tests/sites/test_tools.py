@@ -30,6 +30,8 @@ TOOLS = {
         "docs/src/a.md",
         {
             "@ref": "unchecked",
+            "../b": "unchecked",
+            "@fer": "missing-file",
             "tour.md": "unchecked",
             "copied.md": "unchecked",
             "b.md#Set-up,-slowly": "unchecked",
@@ -66,9 +68,13 @@ TOOLS = {
     ),
     "Writerside": (
         {"docs/writerside.cfg": ""},
-        {"docs/topics/more/b.md": '# Set up {id="start"}\n', "docs/images/kiln.png": "", "other/c.md": ""},
+        {
+            "docs/topics/more/b.md": '# Set up {id="start"}\n## Cool {id = end}\n',
+            "docs/images/kiln.png": "",
+            "other/c.md": "",
+        },
         "docs/topics/a.md",
-        {"b.md#start": "ok", "kiln.png": "ok", "b.md#gone": "missing-anchor", "c.md": "missing-file"},
+        {"b.md#start": "ok", "b.md#end": "ok", "kiln.png": "ok", "b.md#gone": "missing-anchor", "c.md": "missing-file"},
     ),
     "RDoc": (
         {".rdoc_options": ""},
@@ -133,6 +139,8 @@ def test_a_maven_site_has_pages_that_no_markdown_accounts_for(folder):
     folder.write({"src/site/markdown/b.md": HEADINGS, "src/site/resources/images/kiln.png": ""})
     links = {"b.html": "ok", "images/kiln.png": "ok", "apidocs/index.html": "unchecked", "gone.md": "missing-file"}
     expect(folder, "src/site/markdown/a.md", links | {"b.html#gone": "missing-anchor"})
+    folder.write({"src/site/apt/examples/old.apt.vm": ""})
+    expect(folder, "src/site/markdown/examples/a.md", {"old.html": "unchecked", "gone.html": "missing-file"})
 
 
 def test_the_directives_of_paradox_name_classes(folder):
@@ -180,3 +188,8 @@ def test_a_generated_reference_is_skipped_unless_it_is_asked_for(repo, sign):
     assert [item["path"] for item in repo.report("--no-gate")["skipped"]] == ["docs/api/"]
     assert len(repo.rules("docs/api")) == 2
     assert len(repo.write({"citecheck.toml": 'exclude = ["!docs/api/"]\n'}).rules()) == 3
+
+
+def test_so_may_a_translation_for_hugo_whose_configuration_is_elsewhere(folder):
+    folder.write({"docs/a.md": "", "docs/img/kiln.png": "", "docs-locale/sv-se/_index.md": ""})
+    expect(folder, "docs-locale/sv-se/a.md", {"img/kiln.png": "unchecked", "img/gone.png": "missing-file"})

@@ -31,7 +31,7 @@ def given_ids(text: str) -> list[str]:
     """The ids that its headings are given, in any generator's syntax, and the slugs of those headings without them."""
     found = []
     for heading in _HEADING.findall(without_fences(text)):
-        if given := _ID.search(heading):
+        if given := max(_ID.finditer(heading), key=re.Match.start, default=None):  # The title may look like one.
             found += [given[given.lastindex or 0], github_slug(heading[: given.start()])]
         elif "][" in heading:  # A link whose label only the site defines.
             found.append(github_slug(re.sub(r"(?<=\])\[[^\[\]]*+\]", "", heading)))

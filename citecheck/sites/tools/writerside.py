@@ -11,7 +11,7 @@ def load(project: Project, document: str, config: str) -> ToolSite:
 
 class Writerside(ToolSite):
     name = "Writerside"
-    given_id = r"""\bid=["']%s["']"""
+    given_id = r"""\bid *= *["']?%s["' }]"""
 
     def published(self, document: str, path: str) -> Published:
         return self.generated if path.count("%") > 1 else self.namesake(name_of(path))  # `%name%` is a variable.
