@@ -35,7 +35,7 @@ _BUNDLERS = (
     ),
 )
 _PACKED_FOLDER = regex(
-    r"\.lproj/|(?:^|/)(?:src/main/(?:assets|resources|webapp)|wwwroot|resources/public)/"
+    r"\.lproj/|(?:^|/)(?:src/(?:main|\w+Main)/(?:assets|resources|webapp)|wwwroot|resources/public)/"
 )  # By Xcode, Gradle, .NET or Leiningen.
 _BUNDLER_PACKAGE = regex(r'"(?:vite|webpack|parcel(?:-bundler)?|rollup|esbuild|react-scripts|electron)"\s*:')
 _BUNDLER_ENTRY = regex(r'<script type="module" src="(?:/src/|[^"]*\.(?:tsx?|jsx)")')

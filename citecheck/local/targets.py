@@ -23,6 +23,7 @@ from citecheck.web.percent import quote
 if TYPE_CHECKING:
     from citecheck.local.suggest import PathSuggester
 
+_WRAPPED_URL = regex(r"""(?:\[[^\]]*+\])?[("'“](https?://\S+?)[)"'”]?\Z""")  # As in `[a]((https://a.org))`.
 _BARE_HOST = regex(r"(?:www\.[\w-]+\.\w+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov))(?:/|$)")
 
 
@@ -79,6 +80,9 @@ class Targets:
         elif _BARE_HOST.match(written):
             message = f"{written} has no scheme, so it is read as a path, and there is no such file."
             hint = f"Write https://{written}"
+        elif url := _WRAPPED_URL.match(written):
+            message = f"{written} is read as a path, because of what stands before the URL."
+            hint = f"Write only the URL as the link's destination: {url[1]}"
         elif near := self._suggester.near(path):
             hint = f"Did you mean {' or '.join(self._spelling(cited, written, other) for other in near)}?"
         return Missing("missing-file", message, hint)

@@ -49,6 +49,8 @@ TOOLS = {
             "b.md#setup": "ok",
             "kiln.png": "ok",
             "modules.html": "unchecked",
+            "/kiln/group__doors.html": "unchecked",
+            "/kiln/doors.html": "missing-file",
             "#Kiln::fire": "unchecked",
             "b.md#setu": "missing-anchor",
             "doc/gone.md": "missing-file",

@@ -1,8 +1,12 @@
 """Doxygen, which reads a path from where it is run, and publishes pages for the code beside the Markdown."""
 
+import re
+
 from citecheck.core.paths import below, extension, folder_of, name_of
 from citecheck.project import Project
 from citecheck.sites.tools.site import Published, ToolSite, text_of
+
+_PAGE_OF_CODE = re.compile(r"(?:group__|md_|(?:class|struct|namespace)\w*_1_1)\w+\.html|\w+_8[ch]\w*\.html")
 
 
 def load(project: Project, document: str, config: str) -> ToolSite | None:
@@ -21,7 +25,7 @@ class Doxygen(ToolSite):
     made_anchor = r"::|\(\)\Z"  # Such a link names a symbol.
 
     def published(self, document: str, path: str) -> Published:
-        if extension(path) == "html" and "/" not in path:
+        if (extension(path) == "html" and "/" not in path) or _PAGE_OF_CODE.fullmatch(name_of(path)):
             return self.generated
         is_image = extension(path) in ("gif", "jpeg", "jpg", "png", "svg")
         if is_image and "/" not in path:  # It looks in each folder of IMAGE_PATH.
