@@ -97,7 +97,7 @@ TOOLS = {
         {"file.b.html": "ok", "Kiln.html": "unchecked", "b.md#Set_up__slowly": "unchecked", "b.html": "missing-file"},
     ),
     "Doxygen in another folder": (
-        {"docs/Doxyfile": "INPUT = include \\\n  book/chapters\n"},
+        {"docs/settings/Doxyfile": "INPUT = include \\\n  book/chapters\n"},
         {"book/images/kiln.png": ""},
         "book/chapters/a.md",
         {"kiln.png": "ok", "gone.png": "missing-file"},

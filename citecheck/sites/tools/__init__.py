@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from citecheck.core.document import Reference
 from citecheck.core.lazy import imported
-from citecheck.core.paths import folder_of, joined
+from citecheck.core.paths import below, folder_of
 from citecheck.core.tuples import NamedTuple
 from citecheck.project import Project
 from citecheck.sites.base import Resolution, Site, Target, split_link
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 class Tool(NamedTuple):
     module: str  # In this package. Its `load` takes a project, a document and a marker, and gives a `ToolSite` or None.
-    markers: tuple[str, ...] = ()  # Files that show it, from a document's folder or from one above.
+    markers: tuple[str, ...] = ()  # The names of files that show it. The nearest above a document counts.
     folder: str = ""  # Or else a pattern for the end of the folder that holds its documents.
+    may_be_elsewhere: bool = False  # Whether a marker counts in any folder, since it lists its documents itself.
 
 
 _DOXYFILES = ("Doxyfile", "Doxyfile.in", "Doxyfile.cmake", "doxyfile", "doxygen.cfg", "doxygen.conf")
@@ -32,7 +33,7 @@ TOOLS = (
     Tool("exdoc", ("mix.exs",)),
     Tool("rdoc", (".rdoc_options",)),
     Tool("yard", (".yardopts",)),
-    Tool("doxygen", tuple(folder + name for folder in ("", "doc/", "docs/") for name in _DOXYFILES)),
+    Tool("doxygen", _DOXYFILES, may_be_elsewhere=True),
     Tool("docusaurus", folder=r"/docs?/"),
 )
 
@@ -54,20 +55,16 @@ def anchor_reading(project: Project, document: str, found: Target) -> tuple[Site
 
 def _sites_of(project: Project, document: str) -> Iterator["ToolSite"]:
     for tool in TOOLS:
-        marker = _marker_of(project, tool, document)
-        if marker and (site := imported(f"{__name__}.{tool.module}:load")(project, document, marker)):
-            yield site
+        for marker in _markers_of(project, tool, document):
+            if site := imported(f"{__name__}.{tool.module}:load")(project, document, marker):
+                yield site
 
 
-def _marker_of(project: Project, tool: Tool, document: str) -> str | None:
-    """The nearest of the tool's files, or its folder."""
+def _markers_of(project: Project, tool: Tool, document: str) -> list[str]:
+    """The tool's files, or its folder."""
     if tool.folder:
         named = re.search(tool.folder, f"/{document}")
-        return document[: named.end() - 2] if named else None
-    folder = document
-    while folder and not folder.endswith(".."):
-        folder = folder_of(folder)
-        for name in tool.markers:
-            if project.snapshot.is_file(marker := joined(folder, name)):
-                return marker
-    return None
+        return [document[: named.end() - 2]] if named else []
+    found = [path for name in tool.markers for path in project.snapshot.by_name.get(name, ())]
+    above = [path for path in found if below(document, folder_of(path))]
+    return found if tool.may_be_elsewhere else sorted(above, key=len)[-1:]

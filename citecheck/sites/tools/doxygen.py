@@ -16,7 +16,7 @@ def load(project: Project, document: str, config: str) -> ToolSite | None:
         return Doxygen(project, folder)
     lines = (line for line in text_of(project, config).split("\n") if not line.lstrip().startswith("#"))
     words = {name_of(word.strip('"').rstrip("/")) for line in lines for word in line.split()}
-    return None if words.isdisjoint(document.split("/")) else Doxygen(project, folder_of(folder))
+    return None if words.isdisjoint(document.split("/")) else Doxygen(project, "")
 
 
 class Doxygen(ToolSite):
