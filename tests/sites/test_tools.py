@@ -53,6 +53,7 @@ TOOLS = {
             "/kiln/doors.html": "missing-file",
             "#Kiln::fire": "unchecked",
             "b.md#setu": "missing-anchor",
+            "b.md#set--up-setup": "missing-anchor",
             "doc/gone.md": "missing-file",
         },
     ),

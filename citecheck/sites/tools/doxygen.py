@@ -21,6 +21,7 @@ def load(project: Project, document: str, config: str) -> ToolSite | None:
 
 class Doxygen(ToolSite):
     name = "Doxygen"
+    has_own_slugs = False  # It numbers a heading that has no id, or else spells it as GitHub does.
     given_id = r"(?:\{#|[@\\](?:anchor|page|(?:sub)*section) +)%s\b"
     made_anchor = r"::|\(\)\Z"  # Such a link names a symbol.
 
