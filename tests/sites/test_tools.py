@@ -47,7 +47,7 @@ TOOLS = {
         {
             "doc/b.md": "ok",
             "b.md#setup": "ok",
-            "kiln.png": "ok",
+            "kiln.png": "unchecked",
             "modules.html": "unchecked",
             "/kiln/group__doors.html": "unchecked",
             "/kiln/doors.html": "missing-file",
@@ -101,7 +101,7 @@ TOOLS = {
         {"docs/settings/Doxyfile": "INPUT = include \\\n  book/chapters\n"},
         {"book/images/kiln.png": ""},
         "book/chapters/a.md",
-        {"kiln.png": "ok", "gone.png": "missing-file"},
+        {"kiln.png": "unchecked", "gone.png": "missing-file"},
     ),
     "Docusaurus elsewhere": (
         {"docs/api/_category_.json": "{}"},
@@ -156,6 +156,24 @@ def test_a_tool_speaks_only_for_its_own_documents(folder):
     signs = {"mix.exs": MIX, "docs/make.jl": "", "Doxyfile": "# notes\nINPUT = src\n"}
     folder.write(signs | {"notes/a.md": "[a](@ref) [b](`Kiln.fire/2`) [c](modules.html)\n"})
     assert folder.rules() == ["missing-file"] * 3
+
+
+@pytest.mark.parametrize(
+    "doxyfile",
+    [{"Doxyfile": "OUTPUT_DIRECTORY = notes\nINPUT = src\n"}, {"libs/clay/docs/Doxyfile": "INPUT = notes\n"}],
+)
+def test_a_doxyfile_speaks_only_for_the_input_of_its_own_project(folder, doxyfile):
+    expect(folder.write(doxyfile), "notes/a.md", {"modules.html": "missing-file"})
+
+
+def test_a_link_that_is_dead_in_the_readme_on_github_does_not_pass(folder):
+    folder.write({"mix.exs": MIX, "guides/a.md": ""})
+    expect(folder, "README.md", {"old/a.md": "missing-file", "`Kiln.fire/2`": "unchecked"})
+
+
+def test_an_asset_of_exdoc_is_unchecked_while_some_file_has_its_name(folder):
+    folder.write({"mix.exs": MIX + 'assets: %{"art" => "assets"}\n', "art/kiln.png": ""})
+    expect(folder, "guides/a.md", {"assets/kiln.png": "unchecked", "assets/gone.png": "missing-file"})
 
 
 def test_a_readme_keeps_the_anchors_of_github(folder):

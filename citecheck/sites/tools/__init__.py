@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from citecheck.core.checked import Unknown
 from citecheck.core.document import Reference
 from citecheck.core.lazy import imported
 from citecheck.core.paths import below, folder_of
@@ -42,8 +43,11 @@ def link_reading(project: Project, document: str, reference: Reference) -> tuple
     """Of a link that names no file by GitHub's rules."""
     path, fragment = split_link(reference.target)
     for site in _sites_of(project, document):
-        if found := site.published(document, path):
-            return site, found._replace(fragment=fragment) if isinstance(found, Target) else found
+        found = site.published(document, path)
+        if isinstance(found, Unknown):
+            return site, found
+        if found and not site.is_for_github(document):
+            return site, found._replace(fragment=fragment)
     return None
 
 

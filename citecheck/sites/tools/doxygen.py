@@ -6,17 +6,20 @@ from citecheck.core.paths import below, extension, folder_of, name_of
 from citecheck.project import Project
 from citecheck.sites.tools.site import Published, ToolSite, text_of
 
+_MANUAL = re.compile(r"(?:^|/)(?:docs?|documentation|doxygen)/")  # Its project is the folder above.
+_INPUT = re.compile(r"(?m)^[ \t]*+INPUT[ \t]*+\+?=((?:.*\\\n)*+.*)")
 _PAGE_OF_CODE = re.compile(r"(?:group__|md_|(?:class|struct|namespace)\w*_1_1)\w+\.html|\w+_8[ch]\w*\.html")
 
 
 def load(project: Project, document: str, config: str) -> ToolSite | None:
-    """It speaks for the documents in a folder of its own, and for the documents and folders that it names."""
+    """It speaks for the documents in a folder of its own, and for those of its project that it names as input."""
     folder = folder_of(config)
     if folder and below(document, folder):
         return Doxygen(project, folder)
-    lines = (line for line in text_of(project, config).split("\n") if not line.lstrip().startswith("#"))
-    words = {name_of(word.strip('"').rstrip("/")) for line in lines for word in line.split()}
-    return None if words.isdisjoint(document.split("/")) else Doxygen(project, "")
+    top = _MANUAL.split(f"{folder}/")[0].rstrip("/")
+    inputs = " ".join(_INPUT.findall(text_of(project, config))).split()
+    names = {name_of(word.strip('"').rstrip("/")) for word in inputs} - {""}
+    return None if names.isdisjoint((below(document, top) or "").split("/")) else Doxygen(project, top)
 
 
 class Doxygen(ToolSite):
@@ -29,8 +32,8 @@ class Doxygen(ToolSite):
         if (extension(path) == "html" and "/" not in path) or _PAGE_OF_CODE.fullmatch(name_of(path)):
             return self.generated
         is_image = extension(path) in ("gif", "jpeg", "jpg", "png", "svg")
-        if is_image and "/" not in path:  # It looks in each folder of IMAGE_PATH.
-            return self.namesake(path)
+        if is_image and "/" not in path:  # It looks in each folder of IMAGE_PATH, which a build often computes.
+            return self.generated if self.namesake(path) else None
         if path.startswith((".", "/")):
             return None
         return self.first_file(self.folder, [path]) or self.first_file(folder_of(self.folder), [path])

@@ -32,7 +32,7 @@ class ExDoc(ToolSite):
             return self.generated
         if extension(name) not in ("html", "md", "livemd", "cheatmd"):
             # A folder of assets is copied to where the configuration says.
-            return self.namesake(name) if "assets:" in self._config and extension(name) else None
+            return self.generated if "assets:" in self._config and extension(name) and self.namesake(name) else None
         if guide := self._guide(stem(name)):
             return guide
         # An option may give a guide another address, or redirect an old one.

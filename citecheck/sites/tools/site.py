@@ -33,10 +33,14 @@ class ToolSite(Site):
         """Where the path leads once the tool has published the document."""
         return None
 
+    def is_for_github(self, page: str) -> bool:
+        """A README and its like are mostly read there, so a link that is dead there must not pass."""
+        return bool(REPOSITORY_FILE.match(name_of(page)))
+
     def has_anchor(self, page: str, fragment: str) -> bool | Unknown:
         if super().has_anchor(page, fragment):
             return True
-        if not is_markdown(page) or REPOSITORY_FILE.match(name_of(page)):  # Those are mostly read on GitHub.
+        if not is_markdown(page) or self.is_for_github(page):
             return False
         if re.search(self.given_id % re.escape(fragment), self.project.text(page)):
             return True
