@@ -172,8 +172,10 @@ class DriftFinder:
         """One verdict from the accounts that `_accounts` gives. It fails wherever a fresh clone's would."""
         (_, origin, noted), first, last = subject.baseline, drifts[0], drifts[-1]
         is_split = origin.rival is not None and _outcome(drifts[1]) != _outcome(first)
-        if _noted_rival(subject.baseline) and _outcome(drifts[-2]) != _outcome(last):
-            is_split = True
+        if noted and noted.rival is not None:
+            # A guess is no ground for a repair. Its rival, or else history, must lead to the same place.
+            other = drifts[-2] if _noted_rival(subject.baseline) else first
+            is_split = is_split or _outcome(other) != _outcome(last)
         # The journal and the reflog know more than history does, unless they are in doubt themselves.
         if noted and last.is_stale and (noted.rival is None or not is_split):
             return last

@@ -58,9 +58,12 @@ class Moves:
         seen = self._last_seen(then, passage)
         if seen and now[slice(*places[0])] == seen.passage.text:
             passage = seen.passage
-            for earlier in filter(None, [passage, self._once_it_left(seen, then.path)]):
+            afterwards = self._once_it_left(seen, then.path)
+            for earlier in filter(None, [passage, afterwards]):
                 if compare(earlier, now).starts != [start for start, _ in places]:
                     return True
+            if seen.next_commit and not afterwards and len(_carried_along(passage, now, places[0][0])) < _ENOUGH_LINES:
+                return True  # It was gone for a while, and so few lines may have been written anew.
         if seen and (own := passage.scope()) and scope_at(now, places[0][0]) != own and self._has_left(seen, path):
             return True
         run = _carried_along(passage, now, places[0][0])

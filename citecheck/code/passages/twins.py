@@ -74,7 +74,8 @@ def is_a_copy(then: Passage, home: Lines, elsewhere: Lines, start: int) -> bool:
     `home` is the passage's own file as it is now. `elsewhere` has the same text at `start`.
     """
     then = then.revealed_by(home).revealed_by(elsewhere)
-    left = _what_is_left(then.scope() or (), home, scope_at(elsewhere, start) if elsewhere is home else ())
+    own = then.scope() or ()
+    left = _what_is_left(own, home, scope_at(elsewhere, start) if elsewhere is home else ())
     if not left:
         return False
     old, kept = indexed(then.lines).places, set(left)
@@ -83,7 +84,9 @@ def is_a_copy(then: Passage, home: Lines, elsewhere: Lines, start: int) -> bool:
         return True
     if any(resemble([line], [new]) for line in worded or then.text[:1] for new in left if new and new not in old):
         return True
-    return not kept.isdisjoint(_telling_neighbours(then, elsewhere, start))
+    # A line that moved with the passage would be missing from the block.
+    before, came_along = list(blocks_of(indexed(then.lines), own)), _neighbours_along(then, elsewhere, start)
+    return any(left.count(line) >= max(before.count(line), 1) for line in came_along)
 
 
 def is_anchored(then: Passage, now: Lines, start: int) -> bool:
@@ -131,8 +134,12 @@ def _paragraph(then: Passage) -> tuple[int, int]:
 
 def _telling_neighbours(then: Passage, now: Lines, start: int) -> list[str]:
     """Those that came along to `start`, and that no twin had. Only a whole file shows that for certain."""
+    return [line for line in _neighbours_along(then, now, start) if len(indexed(then.lines).places[line]) == 1]
+
+
+def _neighbours_along(then: Passage, now: Lines, start: int) -> list[str]:
     neighbours = zip(_neighbours(then.lines, then.start, then.end), _neighbours_kept(then, now, start), strict=True)
-    return [line for line, is_kept in neighbours if line and is_kept and len(indexed(then.lines).places[line]) == 1]
+    return [line for line, is_kept in neighbours if line and is_kept]
 
 
 def _neighbours_kept(then: Passage, now: Lines, start: int) -> list[bool]:
