@@ -138,6 +138,9 @@ class _Repairs:
         stands_alone = form is Form.PATH and not place.is_in_a_command
         if not (stands_alone or is_an_import or form in (Form.TREE_ENTRY, Form.LINKED_PATH)):
             return False
+        from_here = (_path(joined(folder, place.text)) for folder in ("", folder_of(self._page.path)))
+        if place.text.startswith("./") and form is not Form.TREE_ENTRY and place.outcome.file not in from_here:
+            return False  # It starts from a folder that only its sentence knows, and may be an example of spelling.
         if place.outcome.was_split or saying_it_is_gone(text, place.start, place.end):  # Such as a plan to rename it.
             return False
         return self._dating.is_line_older(place.outcome, self._around.line_at(place.start))

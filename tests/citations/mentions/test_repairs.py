@@ -43,6 +43,18 @@ def test_an_edit_to_the_line_makes_the_repair_unsafe(repo):
     assert (fixed(repo), rewritten(repo)) == (text, text.replace("tools", "bin"))
 
 
+def test_a_path_from_a_folder_that_is_not_named_is_not_rewritten_unasked(repo):
+    text = "WRONG: `./glaze.py`, from a file outside its folder"
+    assert (fixed(start(repo, text, {"tools/glaze.py": None, "bin/mix.py": GLAZE})), repo.rules()) == (
+        text,
+        ["stale-path"],
+    )
+
+
+def test_a_path_from_the_root_is_repaired_with_its_dot(repo):
+    assert fixed(start(repo, "See `./tools/glaze.py`.", MOVE)) == "See `./bin/glaze.py`."
+
+
 def test_a_plan_to_rename_it_is_not_rewritten_unasked(repo):
     text = "- [ ] Rename `tools/glaze.py`"
     assert (fixed(start(repo, text, MOVE)), repo.rules()) == (text, ["stale-path"])
