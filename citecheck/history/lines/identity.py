@@ -84,8 +84,10 @@ def match_occurrences(new: Sequence[Occurrence], old: Sequence[Occurrence]) -> M
     news, olds = _rest(new, pairs), _rest(old, pairs.values())
     if len(news) == len(olds) and all(new[i].target == old[j].target for i, j in zip(news, olds, strict=True)):
         pairs.update(zip(news, olds, strict=True))
-    same = {i: j for i, j in pairs.items() if cites_the_same(new[i], old[j])}
-    rewritten = {i: j for i, j in pairs.items() if i not in same}
+    rewritten = {i: j for i, j in pairs.items() if not cites_the_same(new[i], old[j])}
+    # An item may have followed its code to another file, and a new one in the same words taken its number.
+    newcomers = {new[i].wording for i in _rest(new, pairs)}
+    same = {i: j for i, j in pairs.items() if i not in rewritten and old[j].wording not in newcomers}
     return Match(same, _rest(new, same), _rest(old, same.values()), rewritten)
 
 

@@ -110,7 +110,7 @@ class _Pairing:
                 continue
             one, first, last = new[i], old[chain[i]], old[list(chain.values())[-1]]
             # But if its passage is now cited under a fresh number, a new citation may have been given the old one.
-            if taker is not None and not _lead(one) == _lead(first) == _lead(last) != _lead(new[taker]):
+            if taker is not None and not (_lead(one) == _lead(first) == _lead(last) and last.lead != new[taker].lead):
                 is_new = _lead(one) != _lead(first) and (
                     _is_told_apart(one, first) or first.wording == new[taker].wording
                 )
