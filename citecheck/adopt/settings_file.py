@@ -7,6 +7,7 @@ from typing import Any
 
 from citecheck.adopt.files import edit_text, held_back, rewrite_text
 from citecheck.adopt.toml_edits import Value, as_line, setting_in, with_setting, without_setting
+from citecheck.config.load import load_settings
 from citecheck.core.errors import CitecheckError, UnreadableError
 from citecheck.project import Project, open_project
 from citecheck.repo.files import read_file
@@ -26,6 +27,11 @@ class SettingsFile:
     def open_project(self) -> AbstractContextManager[Project]:
         """With the settings as they are now, even in a dry run."""
         return open_project(unsaved={path: data for path, data in held_back().items() if path == self._path})
+
+    def applied_to(self, project: Project) -> Project:
+        """The files as they were when it was opened, under the settings as they are now."""
+        data = held_back().get(self._path) or read_file(self._path, follow=True)
+        return project.with_settings(load_settings(project.snapshot.overlaid({self.name: data}), project.stores))
 
     def set_default(self, key: str, value: Value) -> bool:
         return self._edit([key], lambda old: value if old is None else old)

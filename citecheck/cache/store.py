@@ -124,6 +124,15 @@ class Caches:
     def __init__(self, folder: str | None = None, owner: str = "") -> None:
         self._folder, self._owner = folder, owner
         self._open: dict[str, Cache] = {}
+        self._deferred: set[Callable[[], None]] = set()
+
+    def defer(self, put: Callable[[], None]) -> None:
+        """For a large entry that many documents add to, so that it is encoded once, by `flush`."""
+        self._deferred.add(put)
+
+    def flush(self) -> None:
+        while self._deferred:
+            self._deferred.pop()()
 
     def named(self, name: str) -> Cache:
         if name not in self._open:

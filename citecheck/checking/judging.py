@@ -35,6 +35,7 @@ def judge_pages(
                 checked = unless_undecodable(project, judged)
                 key = (checked.document, id(checked.reference))
                 said[key] = _joined(said[key], checked) if key in said else checked
+    project.caches.flush()
     found = {page.path: _one_each(whole, page, said) for whole, page in zip(whole_pages, pages, strict=True)}
     for checked in said.values():
         if checked.reference.kind is Kind.CODE:

@@ -4,6 +4,7 @@ That does not hold for anchors, which translations really do break by the hundre
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 
 from citecheck.cache.similar import MAX_CHOICES
 from citecheck.checking.summary import Summary, shape_of
@@ -63,11 +64,14 @@ def _never_there(project: Project, links: Collection[Checked]) -> list[Checked]:
     gone: set[tuple[str, ...]] = set()
     earlier_folders: dict[str, list[str]] = {}
     if renames := renames_in(project):
-        for path in renames.vanished():
-            earlier_folders.setdefault(name_of(path), []).append(folder_of(path))
-            *folders, name = path.split("/")
-            names = [*folders, stem(name)]
-            gone.update(tuple(names[max(end - 2, 0) : end]) for end in range(1, len(names) + 1))
+        documents = {name_of(checked.document) for checked in links}
+        wanted = {"".join(_last_names(checked)[:-1]) for checked in links}
+        for folder, names in _by_folder(renames.vanished()).items():
+            for name in documents.intersection(names):
+                earlier_folders.setdefault(name, []).append(folder)
+            above = folder.split("/") if folder else []
+            gone.update(tuple(above[max(end - 2, 0) : end]) for end in range(1, len(above) + 1))
+            gone.update([(*above[-1:], stem(name)) for name in names] if name_of(folder) in wanted else ())
 
     def is_doubtful(checked: Checked) -> bool:
         folder = max((one for one in chosen if below(checked.document, one)), key=len, default=None)
@@ -87,20 +91,42 @@ def _never_there(project: Project, links: Collection[Checked]) -> list[Checked]:
 
 def _without_typos(project: Project, links: Collection[Checked]) -> list[Checked]:
     """A link that misses a name in its folder by a letter or two was read rightly, and is misspelt."""
+    names: dict[str, list[str]] = {}  # By the name of their folder.
+    for folder, inside in _by_folder((*project.snapshot.entries, *project.snapshot.folders)).items():
+        names.setdefault(name_of(folder), []).extend(inside)
+    asked: dict[str, set[str]] = {}
+    for *above, written in map(_last_names, links):
+        asked.setdefault("".join(above), set()).add(written)
+    typos = set()
+    for folder, each in asked.items():
+        # Every commit asks this again, and seldom of other names.
+        lists = sorted(each), sorted(names.get(folder, ()))
+        found = project.cache.memo(("typos", *lists[0], "", *lists[1]), partial(_typos_among, *lists))
+        typos |= {(folder, written) for written in found}
+    return [checked for checked in links if ("", *_last_names(checked))[-2:] not in typos]
+
+
+def _typos_among(written: Iterable[str], files: Iterable[str]) -> list[str]:
+    from rapidfuzz import process
     from rapidfuzz.distance import Levenshtein
 
-    names: dict[str, set[str]] = {}  # By the name of their folder.
-    for path in (*project.snapshot.entries, *project.snapshot.folders):
-        names.setdefault(name_of(folder_of(path)), set()).add(_unnumbered(stem(name_of(path))))
+    beside = list({_unnumbered(stem(file)) for file in files})
 
-    def is_typo(checked: Checked) -> bool:
-        *folder, written = _last_names(checked)
-        name, beside = _unnumbered(written), names.get("".join(folder), set())
-        if len(name) < _SHORTEST_TYPO or name in beside or len(beside) > MAX_CHOICES:
+    def is_typo(name: str) -> bool:
+        if len(name) < _SHORTEST_TYPO or len(beside) > MAX_CHOICES:
             return False
-        return any(Levenshtein.distance(name, other, score_cutoff=2) <= 2 for other in beside)
+        nearest = process.extractOne(name, beside, scorer=Levenshtein.distance, score_cutoff=2)
+        return nearest is not None and nearest[0] != name
 
-    return [checked for checked in links if not is_typo(checked)]
+    return [one for one in written if is_typo(_unnumbered(one))]
+
+
+def _by_folder(paths: Iterable[str]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for path in paths:
+        folder, _, name = path.rpartition("/")
+        names.setdefault(folder, []).append(name)
+    return names
 
 
 def _unnumbered(name: str) -> str:

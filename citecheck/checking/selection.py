@@ -12,7 +12,6 @@ from citecheck.core.paths import within
 from citecheck.discovery.documents import find_documents, is_document, no_documents
 from citecheck.discovery.not_documents import is_of_unread_format
 from citecheck.formats.table import bibliography_dialect
-from citecheck.history.renames import renames_in
 from citecheck.project import Project
 from citecheck.repo.languages import is_program
 from citecheck.repo.root import CONFIG_FILE, is_root
@@ -86,6 +85,8 @@ def _cited_file(checked: Checked) -> str:
 def _other_names(project: Project, selection: Selection, cited: Iterable[str]) -> set[str]:
     """After a rename, either name selects the citations of both. Only the old one is cited before `--fix`."""
     lost = selection.gone | {path for path in cited if path and project.snapshot.find(path).kind == "absent"}
+    from citecheck.history.renames import renames_in
+
     if not (renames := renames_in(project)):
         return set()
     names = set[str]()

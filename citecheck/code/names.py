@@ -1,6 +1,5 @@
 """Whether a source file defines a name, and whether it has the name at all."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import islice
@@ -21,6 +20,7 @@ from citecheck.repo.roles import is_vendored
 _NOT_OURS = (DefinitionRole.LOCAL, DefinitionRole.BORROWED, DefinitionRole.EXTENSION)
 _CODE_WORD = regex(r"[a-z\d]+(?:_[a-z\d]+)+")
 _BORROWS = regex(r"import|require|attr\(|\bfrom\b|cfg|feature")
+_AFTER_A_FLAG = regex(r"""["'`:=),|/]| *[:=|<\[-]| [A-Z]""")
 _FIRST_PLACES = 20
 _MOST_PLACES = 200
 _SEPARATOR = regex(r"::|\.")
@@ -69,7 +69,7 @@ def defines(path: str, text: str, name: str) -> bool:
     if not is_spelt and path.endswith(".rs") and not name.startswith("--"):
         return name in _renamed_members(text)
     if name.startswith("--") and language_of(path, text).name not in ("css", "scss"):
-        places = [at for spelling in spellings(name) for at in islice(_words(text, spelling), 20)]
+        places = [at for spelling in spellings(name) for at in islice(_words(path, text, spelling), 20)]
         return bool(places) and name in _flags(path, parts_around(text, places))
     parts, tree = name_parts(name), parse(path, text)
     if tree is None:
@@ -150,9 +150,12 @@ def _extent(text: str, name: str) -> tuple[int, int]:
     return (first, text.rfind(name) + len(name)) if first >= 0 else (0, 0)
 
 
-def _words(text: str, word: str) -> Iterator[int]:
+def _words(path: str, text: str, word: str) -> Iterator[int]:
     """Where the word is followed by what follows a declared flag: a quote, a colon, and the like."""
-    return (found.start() for found in re.finditer(rf"""{re.escape(word)}(?:["'`:=),|/]| *[:=|<\[-]| [A-Z])""", text))
+    at, is_go = 0, path.endswith(".go")  # There, no library takes a flag's name from an identifier.
+    while (at := text.find(word, at + 1)) > 0:
+        if _AFTER_A_FLAG.match(text, at + len(word)) and (not is_go or text[at - 1] in '"`-].'):
+            yield at
 
 
 def is_declared_in_macro(tree: Tree, offset: int) -> bool:

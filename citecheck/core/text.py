@@ -1,7 +1,9 @@
 """Bytes to text, for files as people really save them."""
 
+import codecs
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import webencodings
@@ -28,10 +30,10 @@ class SavedText(NamedTuple):
         return self.mark + body
 
 
-def saved_text(data: bytes) -> SavedText:
+def saved_text(data: bytes, errors: str = "surrogateescape") -> SavedText:
     """UTF-8, unless a byte order mark says UTF-16. Raises `UnreadableError`, as do all that call it."""
     try:
-        text, encoding = webencodings.decode(data, "utf-8", "surrogateescape")
+        text, encoding = webencodings.decode(data, "utf-8", errors)
     except UnicodeDecodeError:
         raise UnreadableError("starts as UTF-16 but is damaged") from None
     if "\0" in text[:4096]:
@@ -42,19 +44,23 @@ def saved_text(data: bytes) -> SavedText:
 
 
 def decode_exactly(data: bytes) -> str:
-    """The text with its own line ends. Parsers and reports need valid Unicode, so escaped bytes are replaced."""
-    text = saved_text(data).text
-    return text if text.isascii() else ESCAPED_BYTE.sub(UNDECODABLE, text)
+    """The text with its own line ends. Parsers and reports need valid Unicode, so each stray byte is replaced."""
+    return saved_text(data, "citecheck.shown").text
 
 
 def decode_for_storing(data: bytes) -> str:
     """Pins and hashes must tell one undecodable byte from another. They spell each as Windows-1252 does."""
-    text = saved_text(data).text
-    return text if text.isascii() else ESCAPED_BYTE.sub(lambda byte: _stored_spelling(byte[0]), text)
+    return saved_text(data, "citecheck.stored").text
 
 
-def _stored_spelling(escaped: str) -> str:
-    return escaped.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+def _spell_strays(codec: str, error: UnicodeError) -> tuple[str, int]:
+    if not (isinstance(error, UnicodeDecodeError) and error.encoding == "utf-8"):
+        raise error
+    return error.object[error.start : error.end].decode(codec, "replace"), error.end
+
+
+codecs.register_error("citecheck.shown", partial(_spell_strays, "ascii"))
+codecs.register_error("citecheck.stored", partial(_spell_strays, "cp1252"))
 
 
 def decode(data: bytes) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from citecheck.core.document import NO_DETAILS, Claim, Details, Document, Heading, Ignore, Kind, Reference
 from citecheck.core.lazy import regex
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from citecheck.formats.markdown.parser import MarkdownParse
     from citecheck.formats.stitched import Stitched
 
+# Earlier versions of a document are read for less: its headings and links, or those and the lines that it cites.
+Wanted = Literal["all", "links", "links and lines"]
+
 _SCHEME = regex(r"([A-Za-z][A-Za-z0-9+.-]+):")  # One letter is a drive, not a scheme.
 # One with a real password is kept, so that the password is reported.
 _URL_TEMPLATE = regex(r"(?i:https?:)?//(?![^/{]*@)[^{]*+(?:\{[{%]|(?<=\$)\{|\{[A-Za-z_][\w.]*+\})")
@@ -25,8 +28,8 @@ _CONTRIBUTORS = "ALL-CONTRIBUTORS-LIST:"
 class Collector:
     """Offsets index `text`, the file as decoded. A scanner that masks parts of it must keep its length."""
 
-    def __init__(self, text: str, *, wants_prose: bool = True) -> None:
-        self.text, self.wants_prose = text, wants_prose
+    def __init__(self, text: str, *, wants: Wanted = "all") -> None:
+        self.text, self.wants = text, wants
         self.facts: dict[str, Any] = {}  # Plain JSON. Whoever adds text from the document redacts it.
         self.urls: list[tuple[int, int, str]] = []  # Not redacted: only `verify` may look at these.
         self.mentions: dict[Mention, list[int]] = {}  # As `Document.mentions`.

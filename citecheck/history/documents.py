@@ -1,8 +1,9 @@
 """What documents said at other times, and which of them may have given a text to another."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain, filterfalse
 
 from citecheck.core.errors import UnreadableError
 from citecheck.core.paths import extension, name_of
@@ -12,7 +13,7 @@ from citecheck.history.history import History
 from citecheck.repo.log import Change
 from citecheck.repo.snapshot import Snapshot
 
-_TEXTS_HELD = 256
+_TEXTS_HELD = 64
 
 
 class DocumentTexts:
@@ -54,8 +55,21 @@ def text_of(data: bytes) -> str:
     return ""
 
 
-def donors(document: str, changes: Mapping[str, Change]) -> list[str]:
-    """The documents from which it may have taken text in this change. Deleted ones and namesakes come first."""
-    others = [path for path, (old, _) in changes.items() if old and path != document and same_format(path, document)]
-    others = [path for path in others if extension(path) == extension(document) or not changes[path].new]
-    return sorted(others, key=lambda path: (bool(changes[path].new), name_of(path) != name_of(document), path))
+class Donors:
+    """The documents from which others may have taken text in one change."""
+
+    def __init__(self, changes: Mapping[str, Change]) -> None:
+        self.changes = changes
+        self._by_kind: dict[str, tuple[list[str], list[str]]] = {}  # A sweep is asked about by every page in it.
+
+    def of(self, document: str) -> Iterator[str]:
+        """Deleted ones and namesakes come first."""
+        changes, name = self.changes, name_of(document)
+        if (kind := extension(document) or name) not in self._by_kind:
+            kin = sorted(path for path, (old, _) in changes.items() if old and same_format(path, document))
+            edited = [path for path in kin if changes[path].new and extension(path) == extension(document)]
+            self._by_kind[kind] = [path for path in kin if not changes[path].new], edited
+        for paths in self._by_kind[kind]:
+            namesakes = [path for path in paths if path.endswith(name) and name_of(path) == name]
+            others = filterfalse(set(namesakes).__contains__, paths)
+            yield from (path for path in chain(namesakes, others) if path != document)

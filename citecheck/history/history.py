@@ -18,7 +18,7 @@ from citecheck.project import Project
 from citecheck.repo.git import PLAIN_DIFF, GitError, failure, merge_heads, stop
 from citecheck.repo.inputs import Ask, Question
 from citecheck.repo.listing import commit_snapshot
-from citecheck.repo.log import LOG, Commit, between, parse_log
+from citecheck.repo.log import LOG, NEXT_COMMIT, Commit, between, parse_log
 from citecheck.repo.snapshot import Snapshot
 from citecheck.web.redact import redact_text
 
@@ -247,7 +247,7 @@ class History:
 
     @cached_property
     def _log(self) -> Iterator[Commit]:
-        return parse_log(self._fields(), self._frame) if self._tips else iter(())
+        return parse_log(self._pieces(), self._frame) if self._tips else iter(())
 
     def _read_next(self) -> bool:
         try:
@@ -262,14 +262,13 @@ class History:
                 self._touching.setdefault(path, []).append(commit)
         return commit is not None
 
-    def _fields(self) -> Iterator[str]:
+    def _pieces(self) -> Iterator[str]:
         process = self._process = self.git.stream(*LOG, *self._tips, "--")
         assert process.stdout and process.stderr
         pending = b""
-        while chunk := process.stdout.read(1 << 14):
-            whole, separator, pending = (pending + chunk).rpartition(b"\0")
-            if separator:
-                yield from whole.decode("utf-8", "surrogateescape").split("\0")
+        while chunk := process.stdout.read(max(1 << 14, len(pending))):
+            whole, _, pending = (pending + chunk).rpartition(NEXT_COMMIT.encode())
+            yield whole.decode("utf-8", "surrogateescape")
         complaint = process.stderr.read()
         if process.wait() and b"diff-merges" in complaint:
             raise GitError("reading history needs git 2.31 or later. Upgrade git, or set `track = []`.")
@@ -278,3 +277,4 @@ class History:
             if not self.git.is_partial():
                 raise failure(self.git.top, process.returncode, complaint)
             raise NotFetchedError("is not in this partial clone")
+        yield pending.decode("utf-8", "surrogateescape")

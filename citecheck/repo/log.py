@@ -1,6 +1,7 @@
 """Ask git for commits and what they changed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from sys import intern
 from typing import NamedTuple
 
@@ -10,9 +11,11 @@ from citecheck.repo.snapshot import Frame
 # Spelt out in full, so that nobody's git settings change the output.
 LOG = (
     *"log -z --raw --root --no-abbrev --no-notes --no-show-signature".split(),
-    *("--diff-merges=first-parent", "--encoding=UTF-8", "--format=%H%x00%P%x00%ct%x00%s", *PLAIN_DIFF),
+    *("--diff-merges=first-parent", "--encoding=UTF-8", "--format=/%H%x00%P%x00%ct%x00 %s", *PLAIN_DIFF),
 )
+NEXT_COMMIT = "\0/"  # No path starts with a slash, and the format puts a space before the subject.
 FEW_COMMITS = 500
+_ROWS_HELD = 1 << 16
 
 
 class Change(NamedTuple):
@@ -50,28 +53,25 @@ def begin_move(git: Git, frame: Frame, old: str) -> Callable[[], tuple[list[Comm
     return finish
 
 
-def parse_log(fields: Iterator[str], frame: Frame) -> Iterator[Commit]:
-    commit = None
-    for field in fields:
-        field = field.lstrip("\n")
-        if field.startswith(":") and commit:
-            _, _, old, new, _ = field.split()
-            # Each id and path comes up many times in a long log.
-            change = Change(intern(old) if old.strip("0") else "", intern(new) if new.strip("0") else "")
-            commit.changes[intern(frame.from_top(next(fields, "")))] = change
-            continue
-        if commit:
-            yield commit
-        parents, time, subject = next(fields, ""), next(fields, "0"), next(fields, "")
-        commit = Commit._make((field, parents.split(), int(time or 0), subject, {}, commit.rank + 1 if commit else 0))
-    if commit:
-        yield commit
+def parse_log(pieces: Iterable[str], frame: Frame) -> Iterator[Commit]:
+    """Each piece is some whole commits."""
+    # A long log has millions of rows. Each path comes up many times, and a merge repeats the rows of its branch.
+    path_of, change_of = cache(frame.from_top), lru_cache(_ROWS_HELD)(_change)
+    for rank, record in enumerate(record for piece in pieces if piece for record in piece.split(NEXT_COMMIT)):
+        commit_id, parents, time, subject, *rows = record.split("\0")
+        changes = dict(zip(map(path_of, rows[1::2]), map(change_of, rows[::2]), strict=False))
+        yield Commit._make((commit_id.lstrip("/"), parents.split(), int(time or 0), subject[1:], changes, rank))
+
+
+def _change(row: str) -> Change:
+    _, _, old, new, _ = row.split()
+    return Change(intern(old) if old.strip("0") else "", intern(new) if new.strip("0") else "")
 
 
 def _only_in(
     git: Git, frame: Frame, ours: Sequence[str], theirs: Sequence[str], most: int = FEW_COMMITS
 ) -> list[Commit]:
-    return list(parse_log(iter(git.once(*_arguments(ours, theirs, most))), frame))
+    return list(parse_log(["\0".join(git.once(*_arguments(ours, theirs, most)))], frame))
 
 
 def _arguments(ours: Sequence[str], theirs: Sequence[str], most: int) -> tuple[str, ...]:

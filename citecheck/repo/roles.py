@@ -172,14 +172,14 @@ def is_filed_as_a_record(path: str) -> bool:
 
 def meant_by(document: str, files: Iterable[str], written: str = "") -> list[str]:
     """Less the incidental ones, which are like the files of users, of which a manual speaks."""
+    marks = ((path, *incidental_mark(path)) for path in files)
+    return [path for path, word, folder in marks if word in written or f"{folder_of(document)}/".startswith(folder)]
 
-    def is_meant(path: str) -> bool:
-        part = _INCIDENTAL.search(path)
-        if not part or part[0].strip("/") in written:
-            return True
-        return f"{folder_of(document)}/".startswith(path[: part.end()].rpartition("/")[0] + "/")
 
-    return list(filter(is_meant, files))
+def incidental_mark(path: str) -> tuple[str, str]:
+    """The word that makes it incidental, and the folder whose documents may mean it. Both are empty if it is not."""
+    part = _INCIDENTAL.search(path)
+    return (part[0].strip("/"), path[: part.end()].rpartition("/")[0] + "/") if part else ("", "")
 
 
 def may_mean(document: str, home: str) -> bool:

@@ -229,10 +229,13 @@ class Snapshot:
     def disk_path(self, path: str) -> str:
         """Where a listed file is on disk. Refuses if a folder on the way has become a symbolic link."""
         folder, _, name = f"{self.frame.top}/{self.frame.to_top(path)}".rpartition("/")
-        if folder not in self._real_folders:
-            if os.path.normcase(os.path.realpath(folder)) != os.path.normcase(os.path.normpath(folder)):
+        unseen = [folder]
+        while unseen[-1] not in self._real_folders and len(unseen[-1]) > len(self.frame.top):
+            with suppress(OSError, ValueError):
+                os.readlink(unseen[-1])  # Unlike `islink`, it knows a junction on Windows.
                 raise UnreadableError("is in a folder that has become a symbolic link")
-            self._real_folders.add(folder)
+            unseen.append(unseen[-1].rpartition("/")[0])
+        self._real_folders.update(unseen)
         return f"{folder}/{name}"
 
     def ignoring_file(self, path: str) -> str:

@@ -1,13 +1,14 @@
 """What became of a heading that is no longer there."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import groupby, islice
+from functools import cache, lru_cache
+from itertools import chain, groupby, islice, pairwise
 
 from citecheck.citations.links.sections import heading_names, name_wanted, section_span
 from citecheck.code.passages.linemap import UNLINKED, LineMap
-from citecheck.code.passages.passage import resemble
+from citecheck.code.passages.passage import share_most, words_in
 from citecheck.core import limits
 from citecheck.core.dialect import Dialect
 from citecheck.core.document import Heading
@@ -22,7 +23,10 @@ from citecheck.history.renames import renames_in
 from citecheck.project import Project
 
 _NOT_LETTERS = bytes(set(range(256)) - set(b"abcdefghijklmnopqrstuvwxyz0123456789 "))
-_LIKE_A_HEADING = re.compile(rb"""(?m)^[ \t>"*-]*+[#=\\<].*|^.++(?=\n[ \t]*+[-=~^"'*+#`]{2})""")
+# Each starts with a fixed character, which is far quicker to search for.
+_MARKED_AS_A_HEADING = re.compile(rb"""\n[ \t>"*-]*+[#=\\<].*""")
+_UNDERLINE = re.compile(rb"""\n[ \t]*+[-=~^"'*+#`]{2}""")
+_DESTINATION = re.compile(rb"\](?:\[[^]]*+|\([^)]*+)")  # A slug has only the text of a link.
 _REPEAT = re.compile(r"[-_]\d\d?\Z")  # As in the anchor of the second heading with some text.
 _MOST_COMPARED = 50  # New headings whose text is compared word by word with an old one's.
 Successor = tuple[int, bool]  # The index of a new heading, and whether the text under it is the same.
@@ -32,7 +36,8 @@ class RenamedHeadings:
     def __init__(self, project: Project, *, all_history: bool) -> None:
         self._project, self._all_history = project, all_history
         self._changes: dict[tuple[str, str, Dialect], dict[str, Successor | None]] = {}
-        self._heading_lines = lru_cache(limits.PAGE_VERSIONS)(lambda blob: _heading_lines(Past(project).data(blob)))
+        self._heading_lines = lru_cache(4)(self._read_heading_lines)
+        self._lost_words = cache(self._find_lost_words)
 
     def find(self, page: str, dialect: Dialect, selector: Selector) -> tuple[Heading, bool] | None:
         """The heading that took the place of a vanished one, and whether the text under it is the same."""
@@ -40,8 +45,12 @@ class RenamedHeadings:
             return None
         try:
             headings, name = read_document(self._project, page, dialect).headings, name_wanted(selector)
-            for blob in islice(renames.earlier_versions(page, all_history=self._all_history), limits.PAGE_VERSIONS):
-                if self._may_have(blob, selector.name) and name in (changes := self._since(blob, page, dialect)):
+            words = _letters(_REPEAT.sub("", selector.name).replace("-", " ").encode("utf-8", "replace")).split()
+            versions = islice(renames.earlier_versions(page, all_history=self._all_history), limits.PAGE_VERSIONS)
+            for newer, blob in pairwise(chain([""], versions)):
+                # The first version that has the name has a heading with its words that the one before lacked.
+                may_have = any(all(word in line for word in words) for line in self._lost_words(page, blob, newer))
+                if may_have and name in (changes := self._since(blob, page, dialect)):
                     return (headings[found[0]], found[1]) if (found := changes[name]) else None
         except UnreadableError:
             pass
@@ -54,10 +63,19 @@ class RenamedHeadings:
             renames and any(islice(renames.earlier_versions(page, all_history=True), limits.PAGE_VERSIONS, None))
         )
 
-    def _may_have(self, blob: str, name: str) -> bool:
-        """Whether a line that looks like a heading has all the words of the name. It takes no parser."""
-        words = _letters(_REPEAT.sub("", name).replace("-", " ").encode("utf-8", "replace")).split()
-        return any(all(word in line for word in words) for line in self._heading_lines(blob))
+    def _find_lost_words(self, page: str, blob: str, newer: str) -> list[bytes]:
+        """Of each line that looks like a heading, and that the newer version lost. It takes no parser."""
+        kept = self._heading_lines(page, newer)
+        return [
+            _letters(_DESTINATION.sub(b"", line)) + _letters(line) for line in self._heading_lines(page, blob) - kept
+        ]
+
+    def _read_heading_lines(self, page: str, blob: str) -> Counter[bytes]:
+        """With no blob, those of the page as it is."""
+        data = Past(self._project).data(blob) if blob else self._project.snapshot.read(page)
+        data = b"\n" + data.replace(b"\0", b"")  # UTF-16 is ASCII with zeros.
+        ends = (found.start() for found in _UNDERLINE.finditer(data))
+        return Counter([*_MARKED_AS_A_HEADING.findall(data), *(data[data.rfind(b"\n", 0, at) + 1 : at] for at in ends)])
 
     def _since(self, blob: str, page: str, dialect: Dialect) -> dict[str, Successor | None]:
         """For each name of each heading in an earlier version, what took its place."""
@@ -79,10 +97,6 @@ def _letters(data: bytes) -> bytes:
     return data.lower().translate(None, _NOT_LETTERS)
 
 
-def _heading_lines(data: bytes) -> list[bytes]:
-    return list(map(_letters, _LIKE_A_HEADING.findall(data.replace(b"\0", b""))))  # UTF-16 is ASCII with zeros.
-
-
 def _successors(
     old: Sequence[Heading], old_lines: Sequence[str], new: Sequence[Heading], new_lines: Sequence[str]
 ) -> dict[int, Successor]:
@@ -95,11 +109,12 @@ def _successors(
     found: dict[int, Successor] = {}
     for olds, news in _replaced([heading.text for heading in old], [heading.text for heading in new]):
         bodies = {at: body(new, at, new_lines) for at in news}
-        by_body = grouped(news, bodies.__getitem__)
+        by_body, words = grouped(news, bodies.__getitem__), cache(words_in)
         for index in olds:
             before = body(old, index, old_lines)
             same, offset = by_body.get(before, []), max(index - olds.start - _MOST_COMPARED // 2, 0)
-            alike = same or [at for at in news[offset : offset + _MOST_COMPARED] if resemble(before, bodies[at])]
+            near = news[offset : offset + _MOST_COMPARED]
+            alike = same or [at for at in near if share_most(words(before), words(bodies[at]))]
             if len(alike) == 1:
                 found[index] = (alike[0], bool(same))
     return found

@@ -83,7 +83,6 @@ def _origins(project: Project, links: Sequence[Cited]) -> Mapping[Position, str]
         texts[cited.position] = around.text[start : start + cited.place.width].partition("\n")[0] or cited.written
     with suppress(UnreadableError):
         origins = Introductions(project, history, index).of(document, set(texts.values()))
-        index.save()
         return {position: origins[text].commit for position, text in texts.items()}
     return {}
 

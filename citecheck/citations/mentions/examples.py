@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from citecheck.cache.store import encode
 from citecheck.citations.context import Context, Page
 from citecheck.citations.mentions.place import Found, Outcome
 from citecheck.code.examples.masks import from_json, only_input
@@ -39,9 +40,18 @@ def in_examples(context: Context, page: Page) -> Iterator[Found]:
         # Any other package may be one that the project has had.
         yield from (Found(_mention(language, [one]), one.start) for one in modules if one.text not in ours)
         ours.update(packages.values())
-        for use in uses_in(language, examples, packages) if ours else ():
-            if use.path[0].text in ours:
-                yield from _of_use(imports, language, use)
+        for use in _uses(context, language, examples, packages, ours) if ours else ():
+            yield from _of_use(imports, language, use)
+
+
+def _uses(
+    context: Context, language: str, examples: Sequence[Example], packages: dict[str, str], ours: set[str]
+) -> Iterator[Use]:
+    """A page is judged again whenever a module that it imports gains a name, and its examples are then the same."""
+    key = ("uses", encode((language, examples, sorted(packages.items()), sorted(ours))))
+    uses = (use for use in uses_in(language, examples, packages) if use.path[0].text in ours)
+    for path, members, known in context.project.cache.memo(key, lambda: list(uses)):
+        yield Use(tuple(map(Word._make, path)), tuple(map(Word._make, members)), known)
 
 
 def _examples(context: Context, page: Page) -> dict[str, list[Example]]:

@@ -17,6 +17,7 @@ from citecheck.history.mentions.removal import Lost, Removal, Removals
 from citecheck.history.past import UNCOMMITTED, Past
 from citecheck.history.renames import where_now
 from citecheck.project import Project
+from citecheck.repo.languages import is_source
 from citecheck.repo.roles import meant_by
 
 _MOST_RENAMES = 3
@@ -136,7 +137,7 @@ class StaleNames:
     @cached_property
     def _build_files(self) -> dict[str, list[str]]:
         files: dict[str, list[str]] = {}
-        for path in sorted(self._index.paths, key=lambda path: (path.count("/"), path)):
+        for path in sorted(filter(is_source, self._index.paths), key=lambda path: (path.count("/"), path)):
             if tool := runner(path):
                 files.setdefault(tool, []).append(path)
         return files

@@ -15,16 +15,16 @@ from citecheck.core.errors import NotFetchedError
 from citecheck.core.mention import Form, Mention, is_plain, owner_of
 from citecheck.formats.documents import surroundings_of
 from citecheck.history.mentions.index import HistoryIndex, index_for
+from citecheck.history.mentions.source_versions import Question
 from citecheck.history.mentions.text_search import find_whole
 from citecheck.history.past import UNCOMMITTED, Origin, Past
 from citecheck.repo.languages import is_program
-from citecheck.repo.roles import may_mean, meant_by
+from citecheck.repo.roles import may_mean
 
 if TYPE_CHECKING:
     from citecheck.citations.mentions.names import StaleNames
     from citecheck.citations.mentions.paths import StalePaths
     from citecheck.citations.mentions.unresolved import Unresolved
-    from citecheck.history.mentions.earlier import Question
 
 
 class _Suspect(NamedTuple):
@@ -33,14 +33,16 @@ class _Suspect(NamedTuple):
     lost: Sequence[Mention]
     origin: Origin
 
+    def question_on(self, word: Mention) -> Question:
+        written = self.mention.text.lower() if word.form is Form.NAME else ""
+        return Question(self.origin.commit, word, self.page.path, written)
+
 
 def stale_mentions(context: Context, absent: Sequence[tuple[Page, Absent]]) -> dict[str, dict[Mention, Outcome]]:
     """By document. One that was never a citation gets no outcome."""
     if not (index := index_for(context.project, [page.path for page, _ in absent])):
         return {}
-    found = _Inquiry(context, index).run(absent)
-    index.save()
-    return found
+    return _Inquiry(context, index).run(absent)
 
 
 class _Inquiry:
@@ -159,10 +161,10 @@ class _Inquiry:
 
     def _look_ahead(self, suspects: Sequence[_Suspect]) -> None:
         """Make each slow search once, for all that will be asked of it."""
-        from citecheck.history.mentions.earlier import homes_then
+        if questions := {suspect.question_on(word) for suspect in suspects for word in suspect.lost}:
+            from citecheck.history.mentions.earlier import homes_then
 
-        questions = {(suspect.origin.commit, word) for suspect in suspects for word in suspect.lost}
-        self._homes = homes_then(self._project, self._past.history, questions, self._index.source_folders)
+            self._homes = homes_then(self._project, self._past.history, questions, self._index.source_folders)
         names, wanted = set[tuple[str, str, str]](), list[Mention]()
         for suspect in suspects:
             page, mention, _, origin = suspect
@@ -213,8 +215,7 @@ class _Inquiry:
         return Outcome(excuse=excuse) if (excuse := excuse_for(case)) else outcome
 
     def _files_that_had(self, suspect: _Suspect, word: Mention) -> list[str]:
-        spelt = suspect.mention.text.lower() if word.form is Form.NAME else ""
-        return meant_by(suspect.page.path, self._homes.get((suspect.origin.commit, word), ()), spelt)
+        return self._homes.get(suspect.question_on(word), [])
 
     def _homes_of(self, suspect: _Suspect) -> dict[str, str]:
         """The snippet, or each lost word of the name, with the file that had it when it was mentioned."""

@@ -72,17 +72,16 @@ def _adopt(arguments: argparse.Namespace) -> int:
         written = [settings.name, ".gitattributes", *hook_files, *mend_agents(project)]
         written += set_up_agents(project) if arguments.agents else []
     with settings.open_project() as project:
-        has_documents, unread = bool(find_documents(project)[0]), unread_files(project)
-    if not has_documents:
-        say("There are no documents yet, and the hook refuses a commit until there is one. Add a README.md.")
-        return 1
-    if unread:
-        say(*unread, "Then run `citecheck init` again.")
-        return 1
-    # Every setting is decided first, since a change to one would have all documents judged again.
-    offer_to_freeze(settings, arguments)
-    settle_gate(settings, arguments)
-    offer_to_raise_rules(settings, arguments)
+        if not (documents := find_documents(project)[0]):
+            say("There are no documents yet, and the hook refuses a commit until there is one. Add a README.md.")
+            return 1
+        if unread := unread_files(project):
+            say(*unread, "Then run `citecheck init` again.")
+            return 1
+        # Every setting is decided first, since a change to one would have all documents judged again.
+        offer_to_freeze(project, documents, settings, arguments)
+        settle_gate(project, settings, arguments)
+        offer_to_raise_rules(project, settings, arguments)
     repaired, result = settle_findings(settings, arguments)
     if arguments.verify:
         with open_project() as project:

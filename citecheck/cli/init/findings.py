@@ -16,7 +16,7 @@ from citecheck.core.model import Finding
 from citecheck.core.options import Options
 from citecheck.core.rules import RULES
 from citecheck.core.text import plural
-from citecheck.discovery.documents import find_documents
+from citecheck.project import Project
 from citecheck.report.causes import causes_of
 from citecheck.report.layout import Printout
 
@@ -81,12 +81,12 @@ def _list(printout: Printout, rows: Sequence[tuple[Finding, str]]) -> None:
         printout.add((f"  ... and {more} more", "dim"))
 
 
-def offer_to_freeze(settings: SettingsFile, arguments: argparse.Namespace) -> None:
+def offer_to_freeze(
+    project: Project, documents: Sequence[str], settings: SettingsFile, arguments: argparse.Namespace
+) -> None:
     if arguments.freeze is False:
         return
-    with settings.open_project() as project:
-        choices = choices_for(Context(project, gate=False), find_documents(project)[0])
-    if not choices:
+    if not (choices := choices_for(Context(project, gate=False), documents)):
         if arguments.freeze:
             say("No more documents look finished. To freeze some all the same, list them under `frozen`.")
         return
@@ -118,9 +118,8 @@ def _offer_to_fix(findings: Sequence[Finding], arguments: argparse.Namespace) ->
     return agrees(arguments.fix, arguments.yes, f"Repair {plural(len(fixable), 'citation')} as shown?")
 
 
-def offer_to_raise_rules(settings: SettingsFile, arguments: argparse.Namespace) -> None:
-    with settings.open_project() as project:
-        names = [name for name, rule in RULES.items() if rule.is_raised_by_init and name not in project.settings.rules]
+def offer_to_raise_rules(project: Project, settings: SettingsFile, arguments: argparse.Namespace) -> None:
+    names = [name for name, rule in RULES.items() if rule.is_raised_by_init and name not in project.settings.rules]
     question = (
         "Block a commit that leaves a document naming a file that is gone, a source that is not listed, or a writing "
         "tool's citation marker? Otherwise those only warn."

@@ -1,6 +1,7 @@
 """The offers of `init` that concern URLs, which end with Gate C passing or switched off."""
 
 import argparse
+from contextlib import ExitStack
 
 from citecheck.adopt import blocked_hosts, survey
 from citecheck.adopt.settings_file import SettingsFile
@@ -10,6 +11,7 @@ from citecheck.config.environment import no_web
 from citecheck.core.errors import CitecheckError
 from citecheck.core.text import plural
 from citecheck.online.recorder import stored_rows
+from citecheck.project import Project
 from citecheck.stores.records import stored_by_url
 
 
@@ -23,14 +25,17 @@ def add_gate_offers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--gate", action=choice, help="--no-gate: write `gate = false` if the gate still fails")
 
 
-def settle_gate(settings: SettingsFile, arguments: argparse.Namespace) -> None:
+def settle_gate(project: Project, settings: SettingsFile, arguments: argparse.Namespace) -> None:
     """If the user lets it go online, it sets `arguments.verify`."""
-    _GateOffers(settings, arguments).make()
+    with ExitStack() as stack:
+        _GateOffers(project, settings, arguments, stack).make()
 
 
 class _GateOffers:
-    def __init__(self, settings: SettingsFile, arguments: argparse.Namespace) -> None:
-        self._settings, self._arguments = settings, arguments
+    def __init__(
+        self, project: Project, settings: SettingsFile, arguments: argparse.Namespace, stack: ExitStack
+    ) -> None:
+        self._project, self._settings, self._arguments, self._stack = project, settings, arguments, stack
         self._look()
 
     def make(self) -> None:
@@ -47,8 +52,8 @@ class _GateOffers:
         self._switch_gate(has_progressed)
 
     def _look(self) -> None:
-        with self._settings.open_project() as project:
-            self._survey, self._current, self._root = survey.survey_urls(project), project.settings, project.root
+        project = self._settings.applied_to(self._project)
+        self._survey, self._current = survey.survey_urls(project), project.settings
 
     def _ignore(self, patterns: list[str], comment: str = "") -> bool:
         if is_changed := self._settings.ignore_urls(patterns, comment):
@@ -85,11 +90,12 @@ class _GateOffers:
         except CitecheckError as error:
             complain(str(error))
             return None
+        self._project = self._stack.enter_context(self._settings.open_project())  # It has the new records.
         self._look()
         return self._survey.gate.uncategorized < gate.uncategorized
 
     def _offer_refusing_hosts(self) -> None:
-        patterns = blocked_hosts.refusing_hosts(self._survey.urls, stored_by_url(stored_rows(self._root)))
+        patterns = blocked_hosts.refusing_hosts(self._survey.urls, stored_by_url(stored_rows(self._project.root)))
         hosts = ", ".join(f"{pattern} ({plural(count, 'URL')})" for pattern, count in patterns.items())
         question = f"These refuse all robots: {hosts}. Leave them out, so that links to them never block a commit?"
         if patterns and agrees(self._arguments.ignore_walls, self._arguments.yes, question):

@@ -13,13 +13,14 @@ from citecheck.core.mention import DEFINED, Form, Mention
 from citecheck.core.workers import on_every_core
 from citecheck.project import Project
 from citecheck.repo.inputs import Ask
+from citecheck.repo.roles import is_vendored
 
 if TYPE_CHECKING:
     from citecheck.code.index.matches import Matches
 
 _KEY = key_of("present")
 _WORTH_SHARING = 100
-_MANY_FILES = 1000
+_MANY_FILES = 400
 
 
 class Present:
@@ -80,6 +81,13 @@ class Present:
         self._save()
 
     def _search(self, keys: set[str], paths: Collection[str]) -> None:
+        # Vendored files are often most of the source. They define no name, and few are left for them to use.
+        vendored = set(filter(is_vendored, paths)) if keys else set()
+        self._search_in(keys, {*paths} - vendored)
+        self._search_in({key for key in keys if not self._level(key)}, vendored)
+        self._absent = (self._absent | keys) - self._found.keys()
+
+    def _search_in(self, keys: set[str], paths: Collection[str]) -> None:
         if keys and paths:
             from citecheck.code.index.matches import confirmed, glance
             from citecheck.code.index.search import search_for
@@ -93,7 +101,6 @@ class Present:
             self._look(
                 list(doubts), lambda path, data: confirmed(path, data, self._news_among(doubts[path])), is_shared
             )
-        self._absent = (self._absent | keys) - self._found.keys()
 
     def _known(self, mention: Mention) -> int:
         return self._level(mention.key)

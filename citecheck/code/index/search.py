@@ -11,7 +11,7 @@ from citecheck.core.mention import Form, Mention
 from citecheck.core.paths import name_of
 from citecheck.repo.languages import is_program
 
-_FEW = 12  # Up to this many, a search for each is quicker than cutting the file into words.
+_FEW = 24  # Up to this many, a search for each is quicker than cutting the file into words.
 _BEFORE_THE_WORD = r"\n(?:(?:[^./\n]*+[./])++|--(?:no-)?)?"
 _LEVELLED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
 _A_WORD_A_LINE = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_-" else 10 for byte in range(256))

@@ -81,7 +81,14 @@ def is_distinctive(lines: Sequence[str]) -> bool:
 
 
 def resemble(one: Sequence[str], other: Sequence[str]) -> bool:
-    first, second = (set(WORD.findall("\n".join(lines))) for lines in (one, other))
+    return share_most(words_in(one), words_in(other))
+
+
+def words_in(lines: Sequence[str]) -> set[str]:
+    return set(WORD.findall("\n".join(lines)))
+
+
+def share_most(first: set[str], second: set[str]) -> bool:
     return 2 * len(first & second) >= max(len(first), len(second))
 
 

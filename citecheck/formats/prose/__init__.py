@@ -26,16 +26,18 @@ _PAIRS = {")": "(", "]": "[", "}": "{"}
 
 def scan_prose(found: Collector, text: str, regions: Regions) -> None:
     """`text` is `found.text`, or a masked copy. The regions must already mark bare URLs as links."""
-    if found.wants_prose:
-        scan_comment(found, text, regions)
+    scan_comment(found, text, regions)
+    if found.wants == "all":
         scan_works(found, text, regions)
         scan_research(found, text, regions)
 
 
 def scan_comment(found: Collector, text: str, regions: Regions) -> None:
     """As `scan_prose`, for the kinds of citation that count in the comments of source code."""
-    mentions.scan(found, text, regions)
-    lines.scan(found, text, regions)
+    if found.wants == "all":
+        mentions.scan(found, text, regions)
+    if found.wants != "links":
+        lines.scan(found, text, regions)
 
 
 def find_bare_urls(text: str, regions: Regions, tables: Regions | None = None) -> Iterator[tuple[int, int, str]]:

@@ -1,7 +1,7 @@
 """The versions of a document in history, and the citations in each."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import accumulate, islice, takewhile
@@ -14,7 +14,7 @@ from citecheck.formats import extract
 from citecheck.formats.documents import read_document
 from citecheck.formats.surroundings import words_of
 from citecheck.formats.table import same_format
-from citecheck.history.documents import DocumentTexts, donors
+from citecheck.history.documents import DocumentTexts, Donors
 from citecheck.history.history import history_of
 from citecheck.history.lines.identity import Match, Occurrence, match_moved, match_occurrences, occurrences_of
 from citecheck.history.lines.lineage import CitingDocument
@@ -60,14 +60,16 @@ class DocumentVersions:
             document = read_document(self.project, path, tracking.dialect)
             return occurrences_of(document, self.project.text(path), tracking.with_plain_links)
 
-        if (version.blob, tracking) not in self._occurrences:
-            rows = self.project.cache.memo(("occurrences", version._replace(path="").key), read)
-            self._occurrences[version.blob, tracking] = list(map(Occurrence._make, rows))
+        self._remembered(version, read)
         return version
 
     def occurrences(self, version: Version) -> list[Occurrence]:
+        return self._remembered(version, lambda: occurrences_in(self.texts.text(version.blob), version.tracking))
+
+    def _remembered(self, version: Version, read: Callable[[], list[Occurrence]]) -> list[Occurrence]:
         if (key := (version.blob, version.tracking)) not in self._occurrences:
-            self._occurrences[key] = occurrences_in(self.texts.text(version.blob), version.tracking)
+            rows = self.project.cache.memo(("occurrences", version._replace(path="").key), read)
+            self._occurrences[key] = list(map(Occurrence._make, rows))
         return self._occurrences[key]
 
     def document(self, version: Version) -> CitingDocument:
@@ -77,12 +79,14 @@ class DocumentVersions:
         new = self.occurrences(version)
         if version.blob == before.blob:
             return Match({index: index for index in range(len(new))}, [], [], {})
+
+        def read() -> list[Occurrence]:
+            text = self.texts.text(before.blob)
+            unchanged = _if_untouched(new, self.texts.text(version.blob), text, before.tracking)
+            return occurrences_in(text, before.tracking) if unchanged is None else unchanged
+
         if (key := (version.blob, before.blob, version.tracking)) not in self._matches:
-            if (before.blob, before.tracking) not in self._occurrences:
-                texts = self.texts.text(version.blob), self.texts.text(before.blob)
-                if (unchanged := _if_untouched(new, *texts, before.tracking)) is not None:
-                    self._occurrences[before.blob, before.tracking] = unchanged
-            self._matches[key] = match_occurrences(new, self.occurrences(before))
+            self._matches[key] = match_occurrences(new, self._remembered(before, read))
         return self._matches[key]
 
     def strangers(
@@ -134,7 +138,7 @@ class DocumentVersions:
         if not new:
             return
         needs = [occurrence.words.union(words_of(name_of(occurrence.path))) for occurrence in new.values()]
-        others = donors(version.path, changes)
+        others = Donors(changes).of(version.path)
         likely = (path for path in others if any(words <= self._removed_words(changes[path]) for words in needs))
         for path in islice(likely, _MOST_CANDIDATES):
             before, after = (Version(path, blob, version.tracking) for blob in changes[path])
@@ -198,5 +202,5 @@ def _blocks(text: str) -> dict[int, str]:
 
 def occurrences_in(text: str, tracking: Tracking) -> list[Occurrence]:
     with suppress(UnreadableError):
-        return occurrences_of(extract(text, tracking.dialect), text, tracking.with_plain_links)
+        return occurrences_of(extract(text, tracking.dialect, "links and lines"), text, tracking.with_plain_links)
     return []

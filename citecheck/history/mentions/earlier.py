@@ -1,28 +1,26 @@
 """Find the file that had a name or a snippet in some commit, given that no file has it now."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
 
 from citecheck.cache.store import encode, key_of
 from citecheck.code.index.search import Search, is_home
 from citecheck.code.names import may_define_unspelt, name_parts
-from citecheck.code.snippets import is_of_settings
 from citecheck.core import limits
-from citecheck.core.errors import UnreadableError
 from citecheck.core.mention import Form, Mention
-from citecheck.core.paths import folder_of, joined
 from citecheck.core.progress import advance
-from citecheck.core.text import decode
 from citecheck.core.workers import on_every_core
+from citecheck.history.documents import text_of
 from citecheck.history.history import History
+from citecheck.history.lines.identity import grouped
 from citecheck.history.mentions.distinct_lines import distinct_lines
+from citecheck.history.mentions.source_versions import Question, versions_since
 from citecheck.project import Project
-from citecheck.repo.languages import is_program, is_source, language_of
-from citecheck.repo.roles import is_vendored
+from citecheck.repo.languages import language_of
+from citecheck.repo.roles import meant_by
 
-Question = tuple[str, Mention]  # A commit, and a snippet or a name of one word.
 _MOST_HOMES = 30
+_WORTH_SHARING = 40  # Files.
 
 
 def homes_then(
@@ -35,31 +33,26 @@ def homes_then(
     stored = {question: project.cache.get(_key(question)) for question in questions}
     found: dict[Question, list[str]] = {question: json.loads(text) for question, text in stored.items() if text}
     if new := [question for question in questions if question not in found]:
-        commits_of: dict[Mention, list[str]] = {}
-        for commit, mention in new:
-            commits_of.setdefault(mention, []).append(commit)
-            found[commit, mention] = []
-        of_programs = {commit for commit, mention in new if not is_of_settings(mention)}
         with history.resting_on():  # What a commit held never changes.
-            versions = _changed_since(history, {commit for commit, _ in new}, of_programs, folders())
-        search = Search(commits_of)
-        paths = sorted(versions)
+            versions = versions_since(history, new, folders())
+        asking = grouped(range(len(new)), lambda index: new[index].mention)
+        search, paths = Search(asking), sorted(versions)
 
-        def look(job: int) -> list[tuple[str, str]]:
+        def look(job: int) -> list[int]:
             advance("searching the history of file", job, len(paths))
-            asked: dict[str, list[Question]] = {}
-            for mention in _suspects(history, paths[job], versions[paths[job]], search):
-                for commit in commits_of[mention]:
-                    asked.setdefault(history.blob_at(commit, paths[job]), []).append((commit, mention))
-            asked.pop("", None)
-            answered = (
-                one for blob, group in asked.items() for one in _answered(paths[job], history.blob(blob), group)
-            )
-            return [(commit, mention.key) for commit, mention in answered]
+            path = paths[job]
+            suspects = (index for one in _suspects(history, path, versions[path], search) for index in asking[one])
+            meant = (index for index in suspects if meant_by(new[index].document, [path], new[index].written))
+            by_blob = grouped(meant, lambda index: history.blob_at(new[index].commit, path))
+            by_blob.pop("", None)
+            texts = ((text_of(history.blob(blob)), group) for blob, group in by_blob.items())
+            return [index for text, group in texts for index in group if is_home(path, text, new[index].mention)]
 
-        for path, answered in zip(paths, on_every_core(look, len(paths), project.snapshot.close), strict=True):
-            for commit, key in answered:
-                if len(homes := found[commit, Mention.from_key(key)]) < _MOST_HOMES:
+        found |= {question: [] for question in new}
+        answers = on_every_core(look, len(paths), project.snapshot.close, _WORTH_SHARING)
+        for path, answered in zip(paths, answers, strict=True):
+            for index in answered:
+                if len(homes := found[new[index]]) < _MOST_HOMES:
                     homes.append(path)
         for question in new:
             project.cache.put(_key(question), encode(found[question]))
@@ -67,8 +60,7 @@ def homes_then(
 
 
 def _key(question: Question) -> str:
-    commit, mention = question
-    return key_of("home", commit, mention.key)
+    return key_of("home", question.commit, question.mention.key, question.document, question.written)
 
 
 def _suspects(history: History, path: str, blobs: Sequence[str], search: Search) -> set[Mention]:
@@ -87,48 +79,3 @@ def _suspects(history: History, path: str, blobs: Sequence[str], search: Search)
     )
     ruled_out = {one for one in unspelt if not may_define_unspelt(path, text, one.text)}
     return search.snippets_among(lines) | (names - ruled_out)
-
-
-def _changed_since(
-    history: History, commits: Collection[str], of_programs: set[str], with_source: set[str]
-) -> Mapping[str, list[str]]:
-    """The blobs of those commits' source files, less the ones that are still there.
-
-    Programs are most of the source, and only the commits in `of_programs` need them.
-    """
-    tip = history.tips[0]
-    edited = set(history.modified(tip))
-    for path in list(edited):
-        while path:
-            edited.add(path := folder_of(path))
-    versions: dict[str, list[str]] = {}
-    # Newest first, as git unpacks them quickest. The rest come last, since what they skip counts as seen.
-    ordered = sorted(commits, key=lambda one: (one in of_programs, history.time_of(one)), reverse=True)
-    pending = {"": [(top, commit in of_programs) for commit in ordered if (top := history.entry_at(commit, ""))]}
-    while pending:
-        folder, states = pending.popitem()
-        history.read_ahead(then for then, _ in states)
-        seen: set[tuple[str, str]] = set()
-        known = None if folder in edited else history.entry_at(tip, folder)
-        for then, with_programs in states:
-            is_wanted = is_source if with_programs else _is_settings
-            for name, entry in history.differing(then, known):
-                if (path := joined(folder, name), entry.object_id) in seen:
-                    continue
-                seen.add((path, entry.object_id))
-                if entry.is_folder and path in with_source and not is_vendored(f"{path}/"):
-                    pending.setdefault(path, []).append((entry, with_programs))
-                elif entry.is_file and is_wanted(path) and (path in edited or entry != history.entry_at(tip, path)):
-                    versions.setdefault(path, []).append(entry.object_id)
-            known = then  # Whatever it had has now been seen.
-    return versions
-
-
-def _is_settings(path: str) -> bool:
-    return not is_program(path) and is_source(path)
-
-
-def _answered(path: str, data: bytes, questions: Collection[Question]) -> Iterator[Question]:
-    with suppress(UnreadableError):
-        text = decode(data)
-        yield from (question for question in questions if is_home(path, text, question[1]))

@@ -5,6 +5,7 @@ there needs no further look.
 """
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -15,7 +16,7 @@ from citecheck.code.imports.manifests import is_manifest, names_in, packages_aro
 from citecheck.code.index.search import Search, is_home, keys_of, probe_of, words_in
 from citecheck.core.errors import UnreadableError
 from citecheck.core.mention import Form, Mention
-from citecheck.core.paths import folder_of, name_of
+from citecheck.core.paths import folder_of, folders_above
 from citecheck.core.text import decode
 from citecheck.core.workers import on_every_core
 from citecheck.history.documents import text_of
@@ -44,7 +45,9 @@ def index_for(project: Project, documents: Iterable[str]) -> "HistoryIndex | Non
         for document in documents:
             with project.about(document):
                 history.note_commits_of(document)
-    return project.once(_open)
+    if index := project.once(_open):
+        project.caches.defer(index.save)
+    return index
 
 
 def _open(project: Project) -> "HistoryIndex | None":
@@ -62,6 +65,7 @@ class HistoryIndex:
         tips, line, paths, sources, words, searched, documents, manifests = stored
         self.line: str = line  # It stays the same for as long as history only grows.
         self.paths: set[str] = set(paths)
+        self._in_order: list[str] = paths
         # The path and the blob of every version of a source file, or None if they are too many.
         self._sources: list[list[str]] | None = sources
         self._searched: dict[str, int] = searched  # How many of those are known not to define a name or hold a snippet.
@@ -77,15 +81,16 @@ class HistoryIndex:
     def save(self) -> None:
         if self.has_news and self._history.is_whole:
             source = (self._sources, None if self._words is None else list(self._words), self._searched)
-            stored = (self._tips, self.line, list(self.paths), *source, self.documents, self.manifests)
+            stored = (self._tips, self.line, self._in_order, *source, self.documents, self.manifests)
             self._cache.put(_KEY, encode(stored))
+            self.has_news = False
 
     @cached_property
     def by_name(self) -> Mapping[str, Sequence[str]]:
         """Files and folders."""
         index: dict[str, list[str]] = {}
-        for path in sorted(self.paths | _folders_of(self.paths)):
-            index.setdefault(name_of(path), []).append(path)
+        for path in sorted([*self._in_order, *_folders_of(self._in_order) - self.paths]):
+            index.setdefault(path.rpartition("/")[2], []).append(path)
         return index
 
     def may_have_had(self, mention: Mention, *, in_a_program: bool = False) -> bool:
@@ -128,7 +133,8 @@ class HistoryIndex:
 
     def last_to_touch(self, path: str) -> str | None:
         """The commit, of a file or a folder."""
-        inside = [gone for gone in self.paths if f"{gone}/".startswith(f"{path}/")]
+        paths = self._in_order
+        inside = {path, *paths[bisect_left(paths, f"{path}/") : bisect_left(paths, f"{path}0")]}  # `0` follows `/`.
         with self._history.resting_on(path):
             return next((one.id for one in self._history.commits() if not one.changes.keys().isdisjoint(inside)), None)
 
@@ -173,23 +179,31 @@ class HistoryIndex:
         self._add(gained)
 
     def _add(self, commits: Iterable[Commit]) -> None:
-        versions: dict[str, set[str]] = {}
-        for commit in commits:
-            for path, change in commit.changes.items():
-                versions.setdefault(path, set()).add(change.new)
+        commits = list(commits)
+        changes = [commit.changes for commit in commits]
+        edits = sum(len(commit.changes) for commit in commits if len(commit.parents) < 2)
+        paths = set[str]().union(*changes)
+        self.paths |= paths
+        self._in_order = sorted([*self._in_order, *paths.difference(self._in_order)])
+        wanted = {path for path in paths if is_source(path) or is_manifest(path) or path in self.documents}
+        versions: dict[str, dict[str, None]] = {}  # Newest first, as git unpacks them quickest.
+        for each in changes:
+            for path in wanted.intersection(each):
+                versions.setdefault(path, {})[each[path].new] = None
                 if path in self.documents:
-                    self.documents[path]["since"].append(change.new)
-        self.paths.update(versions)
-        self._add_manifests([(path, blob) for path in filter(is_manifest, versions) for blob in versions[path] if blob])
+                    self.documents[path]["since"].append(each[path].new)
+        self._add_manifests(
+            [(path, blob) for path in sorted(filter(is_manifest, versions)) for blob in versions[path] if blob]
+        )
         if self._words is None:
             return
-        sources = {path: sorted(filter(None, blobs)) for path, blobs in versions.items() if is_source(path)}
+        sources = {path: list(filter(None, versions[path])) for path in sorted(versions) if is_source(path)}
         new = [[path, blob] for path, blobs in sources.items() for blob in blobs]
         if self._sources is not None and len(self._sources) + len(new) <= _MOST_BLOBS:
             self._sources += new
         else:
             self._sources, self._searched = None, {}
-        if len(new) > max(_MOST_BLOBS, sum(map(len, versions.values())) // _MOSTLY_DOCUMENTS):
+        if len(new) > max(_MOST_BLOBS, edits // _MOSTLY_DOCUMENTS):
             self._words = None
             return
         for path, blobs in sources.items():
@@ -211,8 +225,5 @@ def _as_utf8(data: bytes) -> bytes:
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:
-    folders = {""}
-    for path in paths:
-        while (path := folder_of(path)) not in folders:
-            folders.add(path)
-    return folders
+    direct = {path.rpartition("/")[0] for path in paths}
+    return direct.union([""], *map(folders_above, direct))

@@ -3,21 +3,23 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from citecheck.cache.store import key_of
 from citecheck.core.errors import NotFetchedError
 from citecheck.core.workers import on_every_core
-from citecheck.history.documents import DocumentTexts, donors
+from citecheck.history.documents import DocumentTexts, Donors
 from citecheck.history.history import History
 from citecheck.history.mentions.index import HistoryIndex
-from citecheck.history.mentions.text_search import find_whole, held
+from citecheck.history.mentions.text_search import Sightings, find_whole, held
 from citecheck.history.past import UNCOMMITTED, Origin
 from citecheck.project import Project
-from citecheck.repo.log import Change, Commit
+from citecheck.repo.log import Commit
 
 _MOST_DONORS = 30  # Documents that one change may have taken a paragraph from.
-_WORTH_SHARING = 50  # Documents.
+_WORTH_SHARING = 12  # Documents.
 _WORD = re.compile(r"\w+")
 _WORDS_AROUND = 60  # Characters on each side that must have come along with a text that was moved.
 
@@ -37,6 +39,7 @@ class Introductions:
     def __init__(self, project: Project, history: History, index: HistoryIndex) -> None:
         self._project, self._history, self._index = project, history, index
         self._texts = DocumentTexts(project.snapshot, history)
+        self._donors = lru_cache(256)(lambda commit_id: Donors(history.commit(commit_id).changes))
         self._makers: dict[str, tuple[Iterator[Commit], dict[str, list[Commit]]]] = {}
 
     def of(self, document: str, texts: Collection[str]) -> dict[str, Origin]:
@@ -50,7 +53,7 @@ class Introductions:
         return found
 
     def _find(self, document: str, texts: Collection[str]) -> dict[str, Origin]:
-        history, now = self._history, self._project.text(document)
+        history, now = self._history, _Visit(document, self._texts.present(document))
         found = dict.fromkeys(texts, Origin(UNCOMMITTED))
         for tip in reversed(history.tips):
             blob = history.blob_at(tip, document)
@@ -61,7 +64,7 @@ class Introductions:
             found |= origins
             if new := set(texts) - kept:
                 edits = self._texts.uncommitted_edits(tip, document)
-                for donor, moved in self._given_up(document, now, new, edits, is_new=not blob):
+                for donor, moved in self._given_up(now, new, Donors(edits), is_new=not blob):
                     found |= self._trace(donor, moved)
         return found
 
@@ -90,7 +93,7 @@ class Introductions:
         found: dict[str, Origin] = {}
         known = self._index.documents.get(start.path) if start.after < 0 else None
         since = list(known["since"]) if known else []
-        pending = [(start, texts)]
+        pending, sightings = [(start, texts)], Sightings()
         while pending:
             version, texts = pending.pop()
             if known and version[:2] == (start.path, known["blob"]) and version.blob not in since:
@@ -105,13 +108,12 @@ class Introductions:
             merged_in = [self._history.blob_at(parent, version.path) for parent in commit.parents[1:]]
             olds = [commit.changes[version.path].old, *merged_in]
             for old in sorted(filter(None, olds), key=lambda old: old != version.blob):
-                kept = texts if old == version.blob else held(texts, self._texts.text(old))
+                kept = texts if old == version.blob else sightings.held(texts, self._history.blob(old))
                 pending.append((_Visit(version.path, old, commit.rank, skewed), kept))
                 texts = texts - kept
             found |= dict.fromkeys(texts, Origin(commit.id, version.path))
             if texts:
-                text = self._texts.text(version.blob)
-                for donor, moved in self._given_up(version.path, text, texts, commit.changes, is_new=not any(olds)):
+                for donor, moved in self._given_up(version, texts, self._donors(commit.id), is_new=not any(olds)):
                     pending.append((donor._replace(after=commit.rank, skewed=skewed), moved))
         return found
 
@@ -138,14 +140,15 @@ class Introductions:
                 yield commit
 
     def _given_up(
-        self, document: str, text: str, texts: set[str], changes: Mapping[str, Change], *, is_new: bool
+        self, version: _Visit, texts: set[str], donors: Donors, *, is_new: bool
     ) -> Iterator[tuple[_Visit, set[str]]]:
         """The documents that gave these up in the same change: renamed, split, or relieved of a paragraph."""
-        for path in donors(document, changes)[:_MOST_DONORS]:
+        changes = donors.changes
+        for path in islice(donors.of(version.path), _MOST_DONORS):
             old = self._texts.text(changes[path].old)
             if not (had := held(texts, old)):
                 continue
-            new = self._texts.text(changes[path].new)
+            new, text = self._texts.text(changes[path].new), self._texts.text(version.blob)
             is_renamed = is_new and not new and _are_alike(old, text)
             thinned = {one for one in had if old.count(one) > new.count(one)}
             moved = had if is_renamed else {one for one in thinned if _came_along(one, old, text)}

@@ -4,6 +4,44 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from citecheck.code.snippets import significant
+from citecheck.history.documents import text_of
+
+_REACH = 4000  # Bytes by which a text seldom moves from one version to the next.
+
+
+class Sightings:
+    """For going through the versions of one document.
+
+    Most texts stand as they did in the version before, and near the same place. Seeing so takes no decoding.
+    """
+
+    def __init__(self) -> None:
+        self._seen: dict[str, tuple[bytes, int]] = {}  # The bytes that showed each text, and about where they were.
+
+    def held(self, texts: Collection[str], data: bytes) -> set[str]:
+        missed = {text for text in texts if not self._is_as_it_was(text, data)}
+        found = held(missed, document := text_of(data)) if missed else set()
+        for text in found:
+            proof = _proof(text, document).encode()
+            self._seen[text] = proof, max(data.find(proof), 0)
+        return {*texts} - missed | found
+
+    def _is_as_it_was(self, text: str, data: bytes) -> bool:
+        proof, at = self._seen.get(text, (b"", 0))
+        if not proof or ((at := data.find(proof, max(at - _REACH, 0))) < 0 and (at := data.find(proof)) < 0):
+            return False
+        self._seen[text] = proof, at
+        return True
+
+
+def _proof(text: str, document: str) -> str:
+    """A part of the document that holds the text, whatever stands around that part. Empty if none was found."""
+    if "\n" in text:
+        at = document.find(_longest_line(text))
+        part = document[max(at - 2 * len(text), 0) : at + 2 * len(text)]
+        return part if held([text], part) else ""
+    at = find_whole(text, document)
+    return document[at - 1 : at + len(text) + 1] if 0 < at < len(document) - len(text) else ""
 
 
 def held(texts: Collection[str], document: str) -> set[str]:
