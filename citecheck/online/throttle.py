@@ -105,7 +105,7 @@ class Throttle:
                     self._count_refusal()
                     return reply
                 if pauses == self._pauses:  # Requests that were already on their way belong to the same pause.
-                    self._slow_down(asked_wait(reply))
+                    self._slow_down(asked_wait(reply), is_repeat=len(limited) > 1)
                 continue
             if not reply.fault:
                 self._answers += 1
@@ -126,10 +126,11 @@ class Throttle:
             self._waited += self._interval
         self._not_before = max(self._not_before, _now() - self._burst * self._interval) + self._interval
 
-    def _slow_down(self, asked: float | None) -> None:
+    def _slow_down(self, asked: float | None, *, is_repeat: bool) -> None:
         seconds = asked or PAUSES[min(self._pauses_in_a_row, len(PAUSES) - 1)]
         least, most_at_once, most = _SLOWED_INTERVALS
-        if served := self._answers - self._answers_at_pause:
+        # One page that is refused again and again says nothing of the pace that the host allows.
+        if (served := self._answers - self._answers_at_pause) and not is_repeat:
             # A host that served 60 pages and asks for a minute allows about one a second.
             likely = min(1.1 * seconds / served, most_at_once)
             self._interval = max(self._interval, min(max(1.5 * self._interval, likely, least), most))

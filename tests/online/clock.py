@@ -41,9 +41,10 @@ class Clock:
 
         class Selector(selectors.DefaultSelector):
             def select(self, timeout=None):
+                clock.now += 1e-9  # Or two tasks that are all but due would wake each other for ever.
                 if clock._on_the_wire or not timeout:
                     return super().select(timeout)
-                clock.now += timeout + 1e-9
+                clock.now += timeout
                 return super().select(0)
 
         class Loop(asyncio.SelectorEventLoop):
