@@ -31,6 +31,7 @@ class Project:
         self.stores: Final = caches.named("stores")  # What every run needs, so that some need not load the other.
         self._made: dict[object, Any] = {}
         self._lines: dict[str, Lines] = {}
+        self._tables: dict[tuple[str, str], Any] = {}
 
     def close(self) -> None:
         """End its git processes. Any that is needed later starts again."""
@@ -69,15 +70,19 @@ class Project:
             self._lines[digest] = source_lines(self.snapshot.read(path))
         return self._lines[digest]
 
-    def picked(self, path: str, pick: str) -> Any:
-        """The plain JSON that a function, named by import path, takes from a file.
+    def picked(self, path: str, pick: str, key: str | None = None) -> Any:
+        """The plain JSON that a function, named by import path, takes from a file, or else that one entry of it.
 
         Other edits keep the cached verdict.
         """
-        with self.inputs.reading_part(Part.PICKED, path, pick):
-            return self.cache.memo(
-                ("picked", pick, self.snapshot.digest(path)), lambda: imported(pick)(self.text(path))
-            )
+        with self.inputs.reading_part(Part.PICKED, path, pick if key is None else f"{pick} {key}"):
+            return self.picked_from(self.snapshot.digest(path), lambda: self.text(path), pick, key)
+
+    def picked_from(self, version: str, read: Callable[[], str], pick: str, key: str | None) -> Any:
+        """As `picked`, of any version of a file."""
+        if (table := self._tables.get((pick, version))) is None:
+            table = self.cache.memo(("picked", pick, version), lambda: imported(pick)(read()))
+        return table if key is None else self._tables.setdefault((pick, version), table).get(key)
 
 
 @contextmanager

@@ -21,7 +21,7 @@ Move = Callable[[], tuple[list[Commit], list[Commit]]]
 
 _INDEX = key_of("index")
 _OF_THE_LISTING = {Ask.PATH, Ask.NAME, Ask.EXTENSION, Ask.LISTING, Ask.FILE_NAMES, Ask.FILES, Ask.MOUNTS}
-_NEVER_ASKED_AGAIN = {Ask.RESULT, Ask.COMMITS}  # They lapse when that result does, or when HEAD moves.
+_ASKED_APART = {Ask.RESULT, Ask.COMMITS, Ask.LEARNED}  # They are in doubt only if a result lapses, or HEAD moves.
 _KEY_LENGTH = 20
 _LEAST_WORTH_TIDYING = 200  # Results that have lapsed.
 
@@ -32,7 +32,8 @@ class Answers(NamedTuple):
     part: Callable[[Part, str, str], str]  # The digest of a part, given its file and its argument.
     mentions: Callable[[str], str]
     mentions_stamp: Callable[[], str]  # It stays the same while every answer of `mentions` does.
-    journal: str
+    journal: Callable[[str], str]
+    learned: Callable[[], str]
 
 
 class Results:
@@ -121,7 +122,7 @@ class Results:
             return
         self._questions, self._results, self._head = earlier._questions, earlier._results, earlier._head
         self._count, self._lapsed = earlier._count, earlier._lapsed
-        doubted = {ask: self.subjects(ask) for ask in Ask if ask not in _NEVER_ASKED_AGAIN}
+        doubted = {ask: self.subjects(ask) for ask in Ask if ask not in _ASKED_APART}
         if edited is not None:
             ends, always = tuple(edited), {Ask.JOURNAL, Ask.MENTIONS} if any(map(is_source, edited)) else {Ask.JOURNAL}
             for ask in doubted.keys() - always:
@@ -130,6 +131,7 @@ class Results:
             if edited is None:
                 self._drop(Ask.COMMITS, self._touched_by(self._begin_move()))
             self._keep_what_holds(doubted)
+            self._learn_again()
 
     def subjects(self, ask: Ask) -> list[str]:
         """What the results have asked this kind of question about."""
@@ -150,7 +152,7 @@ class Results:
             tables = {ask: Table(self._cache, questions[ask]) for ask in Ask}
             self._results, self._questions = Table(self._cache, results), tables
             self._count, self._lapsed = count, lapsed
-        still_valid = set(_NEVER_ASKED_AGAIN)
+        still_valid = set(_ASKED_APART)
         if listing == self._listing:
             still_valid |= _OF_THE_LISTING
         # Most edits to the source give and take no name that a document mentions.
@@ -159,6 +161,13 @@ class Results:
             self._names = names
         self._keep_what_holds({ask: self.subjects(ask) for ask in Ask if ask not in still_valid})
         self._drop(Ask.COMMITS, self._touched_by(move))
+        self._learn_again()
+
+    def _learn_again(self) -> None:
+        """Learning rests on every page, so most changes have it done again. It nearly always ends as it did."""
+        row = self._questions[Ask.LEARNED].rows.get("")
+        if row and Ask.LEARNED not in self._results.rows and self._answers.learned() != row[0]:
+            self._drop(Ask.LEARNED, [""])
 
     def _begin_move(self) -> Move | None:
         git = self._snapshot.git
@@ -257,7 +266,9 @@ class Results:
             case Ask.MOUNTS:
                 return key_of(*snapshot.mounts())
             case Ask.JOURNAL:
-                return self._answers.journal
+                return self._answers.journal(subject)
+            case Ask.LEARNED:
+                return self._answers.learned()
             case Ask.EXTENSION:
                 return str(snapshot.has_extension(subject))
             case Ask.ABSENCE:

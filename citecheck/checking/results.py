@@ -17,7 +17,8 @@ def open_results(context: Context, *, is_kept: bool) -> Results:
         partial(_part, project),
         partial(_mentions, project),
         partial(_mentions_stamp, project),
-        journal_of(project).stamp,
+        journal_of(project).answer,
+        lambda: context.sites.conventions_digest(),
     )
     stamp = key_of(repr(project.settings), str(git and git.is_shallow))
     return Results(project.snapshot, project.caches.load(name) if is_kept else Cache(), stamp, answers)

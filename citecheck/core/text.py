@@ -32,13 +32,13 @@ class SavedText(NamedTuple):
 
 def saved_text(data: bytes, errors: str = "surrogateescape") -> SavedText:
     """UTF-8, unless a byte order mark says UTF-16. Raises `UnreadableError`, as do all that call it."""
+    if "\0" in (start := webencodings.decode(data[:4096], "utf-8")[0]):
+        binary = "is binary, not text in UTF-8 or in UTF-16 with a byte order mark"
+        raise UnreadableError(ENCRYPTED if start.startswith("\0GITCRYPT") else binary)
     try:
         text, encoding = webencodings.decode(data, "utf-8", errors)
     except UnicodeDecodeError:
         raise UnreadableError("starts as UTF-16 but is damaged") from None
-    if "\0" in text[:4096]:
-        binary = "is binary, not text in UTF-8 or in UTF-16 with a byte order mark"
-        raise UnreadableError(ENCRYPTED if text.startswith("\0GITCRYPT") else binary)
     mark = webencodings.encode("\ufeff", encoding)
     return SavedText(text, encoding, mark if data.startswith(mark) else b"")
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from citecheck.cache.store import encode, key_of
@@ -15,6 +16,7 @@ from citecheck.project import Project
 from citecheck.repo.inputs import Part
 
 T = TypeVar("T")
+_spelt = lru_cache(64)(encode)
 
 
 class _Read:
@@ -46,7 +48,7 @@ def forget_documents(project: Project) -> None:
 def read_outline(project: Project, path: str, dialect: Dialect) -> Outline:
     """A document's headings, anchors, includes and facts. A verdict that reads only these survives edits to prose."""
     outlines = project.once(_Read).outlines
-    with project.inputs.reading_part(Part.OUTLINE, path, encode(dialect)):
+    with project.inputs.reading_part(Part.OUTLINE, path, _spelt(dialect)):
         if (name := (project.snapshot.digest(path), dialect)) not in outlines:
             outlines[name] = read_document(project, path, dialect).outline()
     return outlines[name]
@@ -70,7 +72,7 @@ def part_digest(project: Project, part: Part, path: str, argument: str) -> str:
     if part is Part.OUTLINE:
         return key_of(encode(read_outline(project, path, Dialect.from_json(json.loads(argument)))))
     if part is Part.PICKED:
-        return key_of(encode(project.picked(path, argument)))
+        return key_of(encode(project.picked(path, *argument.split(" ", 1))))
     from citecheck.formats.front_matter import front_matter_end
 
     text = project.text(path)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -34,12 +34,14 @@ class JournalFiles:
         place = snapshot.git.directory if snapshot.git else os.path.dirname(user_cache_folder())
         owner = snapshot.frame.prefix if snapshot.git else snapshot.frame.root
         self._folder = os.path.join(place, "citecheck-journal", key_of(owner)[:12] + subject)
-        self._inputs = snapshot.inputs
+        self._inputs, self._entries = snapshot.inputs, snapshot.entries
         self._index = b"" if snapshot.commit else self.read(_INDEX)
 
-    @property
-    def stamp(self) -> str:
-        return key_of(self._index.decode("ascii", "replace"))
+    def answer(self, subject: str) -> str:
+        """To an `Ask.JOURNAL`. A document may have been any that is gone."""
+        if subject.startswith("/"):
+            return key_of(*sorted(self._cited.get(subject[1:], ())))
+        return key_of(encode(self._documents.get(subject) if subject else self.index()), self._of_the_gone)
 
     def index(self) -> dict[str, Any]:
         self._inputs.note(Ask.JOURNAL)
@@ -48,15 +50,26 @@ class JournalFiles:
                 return index
         return {}
 
-    def cited_paths(self, name: str) -> list[str]:
+    def cited_paths(self, name: str) -> Collection[str]:
         """The files of that name that `--fix` has seen cited."""
-        self._inputs.note(Ask.JOURNAL)
-        return [path for path in self._cited if name_of(path) == name]
+        self._inputs.note(Ask.JOURNAL, f"/{name}")
+        return self._cited.get(name, ())
 
     @cached_property
-    def _cited(self) -> set[str]:
-        entries = (entry for each in self.index().get("documents", {}).values() for entry in each)
-        return {row[3] for entry in entries for row in entry["rows"] if row[3:]}
+    def _documents(self) -> dict[str, Any]:
+        with self._inputs.replaced_by():
+            return dict(self.index().get("documents", {}))
+
+    @cached_property
+    def _of_the_gone(self) -> str:
+        return key_of(encode([each for each in self._documents.items() if each[0] not in self._entries]))
+
+    @cached_property
+    def _cited(self) -> dict[str, set[str]]:
+        cited: dict[str, set[str]] = {}
+        for row in (row for each in self._documents.values() for entry in each for row in entry["rows"] if row[3:]):
+            cited.setdefault(name_of(row[3]), set()).add(row[3])
+        return cited
 
     def read(self, name: str) -> bytes:
         try:

@@ -38,7 +38,7 @@ def look_at(root: str, top: str | None) -> Disk:
         merge_heads(git),
         [_stamp(f"{git.directory}/{one}") for one in ("shallow", "config")],
     )
-    return Disk(snapshot, stamps, (kinds, history, JournalFiles(snapshot).stamp))
+    return Disk(snapshot, stamps, (kinds, history, JournalFiles(snapshot).answer("")))
 
 
 def unlisted(root: str, paths: Iterable[str]) -> dict[str, bool]:

@@ -25,7 +25,8 @@ class Ask(StrEnum):
     GIT = auto()  # What does this git command print?
     COMMITS = auto()  # Which commits touched files of this name? After a slash, it is one path from the top.
     MENTIONS = auto()  # Which of these names and snippets, a line each, does the source have?
-    JOURNAL = auto()  # What has `--fix` noted?
+    JOURNAL = auto()  # What has `--fix` noted of this document? After a slash, of cited files of this name.
+    LEARNED = auto()  # What do the links show of the sites that are not known?
     RESULT = auto()  # Does all that this other result has read still hold?
     UNTRACKED = auto()  # Something whose changes cannot be seen, so the result is worked out on every run.
 

@@ -1,14 +1,17 @@
 """Decide which site each document belongs to. A generator's code is loaded only when it is needed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from citecheck.cache.store import key_of
 from citecheck.core.errors import CitecheckError
 from citecheck.core.lazy import imported, regex
 from citecheck.core.paths import MARKDOWN, below, folder_of, joined, name_of
 from citecheck.formats.table import format_of
 from citecheck.project import Project
+from citecheck.repo.inputs import Ask
 from citecheck.sites.base import Site
 from citecheck.sites.reading import ConfigError, chosen_sites, has_sign
 
@@ -17,7 +20,6 @@ if TYPE_CHECKING:
 from citecheck.sites.table import GENERATORS, GITHUB, NAVIGATION_NAMES, SITES_OF_FORMATS, UNMODELLED, Generator
 
 SITES = "sites"  # The name under which what they read is noted.
-_LEARNED = "learned"  # The same, for what is read to learn a site.
 _ISSUE_TEMPLATE = regex(
     r"(?i)(?:(?:\.github/|docs/)?(?:pull_request|issue)_template(?:/[^/]+)?|\.gitlab/\w+_templates/[^/]+)\.md"
 )
@@ -72,9 +74,22 @@ class Sites:
     def learned(self, document: str) -> Site | None:
         """The site that the links around the document show, if they show one."""
         usual = self.site_of(document)
-        with self.project.inputs.shared(_LEARNED):
+        inputs = self.project.inputs
+        with self._learning():
             site = self._learner.site_for(document, usual)
-        return site and self.project.inputs.share(_LEARNED, site)
+        inputs.note(Ask.LEARNED)
+        return site and inputs.share(Ask.LEARNED, site)
+
+    def conventions_digest(self) -> str:
+        """Names all that was learned."""
+        with self._learning():
+            return key_of(repr(self._learner.conventions.adopted))
+
+    @contextmanager
+    def _learning(self) -> Iterator[None]:
+        """What it reads is kept, but a document rests on that only if it uses a learned site."""
+        with self.project.inputs.of("learning"), self.project.inputs.shared(Ask.LEARNED):
+            yield
 
     def site_in(self, folder: str) -> Site:
         """The one that is configured in the folder, or else the one whose pages are there."""

@@ -32,7 +32,7 @@ def load(project: Project, config_path: str) -> Site:
 
 
 class Unmodelled(Site):
-    may_learn = is_of_unknown_generator = True
+    remembers_nothing = may_learn = is_of_unknown_generator = True
 
     def __init__(self, project: Project, folder: str, generator: str, reason: str = "") -> None:
         super().__init__(project)
@@ -92,6 +92,8 @@ class Unmodelled(Site):
 class _Application(Unmodelled):
     """A JavaScript project, of which only some folders hold pages."""
 
+    remembers_nothing = True
+
     def owns(self, document: str) -> bool:
         rest = below(document, self._folder) or ""
         is_page = _PAGE_FOLDER.match(rest) or extension(rest) == "mdx"
@@ -103,6 +105,8 @@ class _Application(Unmodelled):
 
 class StrayMdx(Unmodelled):
     """MDX outside any detected site. Its routes are unknown, but its headings can still be checked."""
+
+    remembers_nothing = True
 
     def __init__(self, project: Project) -> None:
         super().__init__(project, "", "")

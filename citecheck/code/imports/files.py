@@ -26,7 +26,7 @@ class Files(Protocol):
     def inside(self, folder: str, ending: str) -> Sequence[str]:
         """The paths of the files with that ending that are directly in it."""
 
-    def picked(self, path: str, pick: str) -> Any:
+    def picked(self, path: str, pick: str, key: str | None = None) -> Any:
         """As `Project.picked`. Raises `UnreadableError`."""
 
 
@@ -49,5 +49,5 @@ class CurrentFiles:
     def inside(self, folder: str, ending: str) -> Sequence[str]:
         return [path for path in self._snapshot.files_in(folder, [ending]) if folder_of(path) == folder]
 
-    def picked(self, path: str, pick: str) -> Any:
-        return self._project.picked(path, pick)
+    def picked(self, path: str, pick: str, key: str | None = None) -> Any:
+        return self._project.picked(path, pick, key)

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from citecheck.code.imports.files import Files, Reach
@@ -22,6 +23,33 @@ class PythonObject(NamedTuple):
     names: Any  # Its table, if it is a module or a class.
     folder: str = ""  # Where its submodules are, if it is a package.
     is_class: bool = False
+
+
+class _ModuleNames(Mapping[str, Any]):
+    """Each name is asked for by itself, so that a verdict outlasts a change to the module's other names."""
+
+    def __init__(self, files: Files, paths: Sequence[str]) -> None:
+        self._files, self._paths, self._picked = files, paths, cache(self._pick)
+
+    def __getitem__(self, name: str) -> Any:
+        for path in self._paths:
+            if (value := self._picked(path, name)) is not None:
+                return value
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({name for path in self._paths for name in self._picked(path, None) or ()})
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+    def _pick(self, path: str, name: str | None) -> Any:
+        try:
+            return self._files.picked(path, "citecheck.code.imports.python_names:module_names", name)
+        except NotFetchedError:
+            raise
+        except UnreadableError:
+            return name == IS_OPEN or None
 
 
 class PythonPackages:
@@ -61,7 +89,7 @@ class PythonPackages:
 
     def _member(self, owner: PythonObject, name: str) -> PythonObject | Unknown | None:
         self._steps += 1
-        if self._steps > _MOST_STEPS or not isinstance(owner.names, dict):
+        if self._steps > _MOST_STEPS or owner.names is None:
             return COMPUTED
         module = self._module(joined(owner.folder, name)) if owner.folder else None
         value = owner.names.get(name)
@@ -106,15 +134,7 @@ class PythonPackages:
             is_package = self._files.is_folder(path) and not self._files.is_file(f"{path}.py")
             start = f"{path}/__init__" if is_package else path
             files = [file for file in (f"{start}.py", f"{start}.pyi") if self._files.is_file(file)]
-            names: dict[str, Any] = {}
-            for file in reversed(files):
-                try:
-                    names |= self._files.picked(file, "citecheck.code.imports.python_names:module_names")
-                except NotFetchedError:
-                    raise
-                except UnreadableError:
-                    names[IS_OPEN] = True
-            is_there = files or is_package
+            names, is_there = _ModuleNames(self._files, files), files or is_package
             self._modules[path] = PythonObject([*files, path][0], names, path * is_package) if is_there else None
         return self._modules[path]
 

@@ -25,7 +25,7 @@ def when_written(project: Project, past: Past, tracked: Mapping[str, Tracking]) 
     history = history_of(project)
     for path in tracked:
         with project.about(path):
-            project.inputs.note(Ask.JOURNAL)
+            project.inputs.note(Ask.JOURNAL, path)
             if history:
                 history.note_origins_in(path)
     with project.inputs.replaced_by():

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from citecheck.core.lazy import imported
 from citecheck.core.paths import joined
 from citecheck.core.text import decode
 from citecheck.history.history import History
@@ -44,11 +43,9 @@ class FilesThen:
         self._found.update(paths)
         return paths
 
-    def picked(self, path: str, pick: str) -> Any:
+    def picked(self, path: str, pick: str, key: str | None = None) -> Any:
         blob = self._blob(path)
-        return self._project.cache.memo(
-            ("picked", pick, blob), lambda: imported(pick)(decode(self._history.blob(blob)))
-        )
+        return self._project.picked_from(blob, lambda: decode(self._history.blob(blob)), pick, key)
 
     def end_of(self, holds: "Callable[[FilesThen], bool]") -> str | None:
         """The commit that ended something which holds of these files and not of the present ones, or UNCOMMITTED.

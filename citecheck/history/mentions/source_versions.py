@@ -58,6 +58,8 @@ def versions_since(history: History, questions: Collection[Question], with_sourc
         is_inside = is_incidental(f"{folder}/")
         for path, found in _changes(history, folder, states, now).items():
             is_folder = path in with_source and any(state.entry.is_folder for state in found)
+            if not (is_folder or is_source(path)):
+                continue
             if not is_inside and is_incidental(mark := f"{path}/" if is_folder else path):
                 found = states_of(path, mark)
             if is_folder and not is_vendored(f"{path}/"):

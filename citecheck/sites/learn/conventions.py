@@ -44,7 +44,7 @@ class LinkConventions:
 
     def of(self, document: str) -> dict[LinkShape, LinkConvention]:
         return {
-            convention.reading.shape: convention for convention in self._adopted if below(document, convention.folder)
+            convention.reading.shape: convention for convention in self.adopted if below(document, convention.folder)
         }
 
     def sampled(self, path: str, name: str) -> Any:
@@ -63,7 +63,7 @@ class LinkConventions:
         return self._documents()
 
     @cached_property
-    def _adopted(self) -> list[LinkConvention]:
+    def adopted(self) -> list[LinkConvention]:
         shapes: dict[LinkShape, list[_Citation]] = {shape: [] for shape in LinkShape}
         for document, path, fragment in self.links_in(""):
             start = self._snapshot.frame.from_top("") if path.startswith("/") else folder_of(document)

@@ -34,16 +34,16 @@ _CODE_PAGES = ("astro", "html", "ipynb", "js", "jsx", "njk", "rst", "svelte", "t
 
 class Learner:
     def __init__(self, project: Project, documents: Callable[[], Mapping[str, Site]]) -> None:
-        self._conventions = LinkConventions(project, documents)
+        self.conventions = LinkConventions(project, documents)
         self._sites: dict[tuple[int, tuple[LinkConvention, ...]], Site] = {}
 
     def site_for(self, document: str, usual: Site) -> Site | None:
         """None if nothing was learned about the document's folder."""
-        if not (own := self._conventions.of(document)):
+        if not (own := self.conventions.of(document)):
             return None
         key = (id(usual), tuple(own.values()))
         if key not in self._sites:
-            self._sites[key] = LearnedSite(usual, self._conventions, own)
+            self._sites[key] = LearnedSite(usual, self.conventions, own)
         return self._sites[key]
 
 
