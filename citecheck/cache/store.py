@@ -11,7 +11,7 @@ import mmap
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from itertools import accumulate
@@ -94,7 +94,7 @@ class Cache:
         with suppress(OSError, CitecheckError):  # A read-only or full disk costs time, not the verdict.
             make_folder(destination(os.path.dirname(self._path)))
             if can_append and size < 2 * budget:
-                _append(self._path, _part(new, budget))
+                _append(self._path, b"".join(_part(new, budget)))
             else:
                 _write_anew(self._path, _part(self._most_wanted(kept, budget), budget))
         self._new.clear()
@@ -188,10 +188,12 @@ def _parsed(data: bytes | mmap.mmap) -> _Stored:
     return _Stored(data, places, budget, parts if at == len(data) else 0)
 
 
-def _part(entries: Mapping[str, str], budget: int) -> bytes:
-    texts = [text.encode("ascii") for text in entries.values()]
-    head = encode((budget, list(entries), list(map(len, texts)), list(map(zlib.crc32, texts)))).encode("ascii")
-    return b"".join((b"%08x%s\n" % (zlib.crc32(head), head), *texts))
+def _part(entries: Mapping[str, str], budget: int) -> Iterator[bytes]:
+    texts = entries.values()
+    checksums = [zlib.crc32(text.encode("ascii")) for text in texts]
+    head = encode((budget, list(entries), list(map(len, texts)), checksums)).encode("ascii")
+    yield b"%08x%s\n" % (zlib.crc32(head), head)
+    yield from map(str.encode, texts)
 
 
 def _append(path: str, part: bytes) -> None:
@@ -201,10 +203,10 @@ def _append(path: str, part: bytes) -> None:
         file.write(part)
 
 
-def _write_anew(path: str, part: bytes) -> None:
+def _write_anew(path: str, part: Iterable[bytes]) -> None:
     temporary = f"{path}.{os.urandom(4).hex()}"
     with open(temporary, "xb") as file:
-        file.write(part)
+        file.writelines(part)
     replace(temporary, path)
     _drop_oldest(os.path.dirname(path))
 

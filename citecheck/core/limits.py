@@ -10,3 +10,4 @@ URL_CHARACTERS = 32_768
 NESTING = 200
 MACRO_STEPS = 50_000  # For one LaTeX paper, beyond a step for each character of the file that is being read.
 PAGE_VERSIONS = 100  # That are searched for what became of a heading.
+INCLUDE_DEPTH = 64  # Asciidoctor's own. Without one, a chain of includes would cost the square of its length.

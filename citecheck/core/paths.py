@@ -1,6 +1,8 @@
 """Paths in the repository and routes on a site, as plain strings."""
 
 import posixpath
+from collections.abc import Iterable
+from itertools import accumulate
 
 from citecheck.core.lazy import regex
 
@@ -25,7 +27,15 @@ def extension(path: str) -> str:
 
 def folders_above(path: str) -> list[str]:
     """Outermost first, and without the root."""
-    return [path[:end] for end, letter in enumerate(path) if letter == "/"]
+    return list(accumulate(path.split("/")[:-1], "{}/{}".format))
+
+
+def grouped_by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    """Each group is in order."""
+    index: dict[str, list[str]] = {}
+    for path in sorted(paths):
+        index.setdefault(path.rpartition("/")[2], []).append(path)
+    return index
 
 
 def within(path: str, places: set[str]) -> str:

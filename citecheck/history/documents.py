@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from itertools import chain, filterfalse
+from functools import cache, lru_cache
+from itertools import chain
 
 from citecheck.core.errors import UnreadableError
-from citecheck.core.paths import extension, name_of
+from citecheck.core.paths import extension, grouped_by_name, name_of
 from citecheck.core.text import decode
 from citecheck.formats.table import same_format
 from citecheck.history.history import History
@@ -60,16 +60,18 @@ class Donors:
 
     def __init__(self, changes: Mapping[str, Change]) -> None:
         self.changes = changes
-        self._by_kind: dict[str, tuple[list[str], list[str]]] = {}  # A sweep is asked about by every page in it.
+        self._of_kind = cache(self._find)  # A sweep is asked about by every page in it.
 
     def of(self, document: str) -> Iterator[str]:
         """Deleted ones and namesakes come first."""
-        changes, name = self.changes, name_of(document)
-        if (kind := extension(document) or name) not in self._by_kind:
-            kin = sorted(path for path, (old, _) in changes.items() if old and same_format(path, document))
-            edited = [path for path in kin if changes[path].new and extension(path) == extension(document)]
-            self._by_kind[kind] = [path for path in kin if not changes[path].new], edited
-        for paths in self._by_kind[kind]:
-            namesakes = [path for path in paths if path.endswith(name) and name_of(path) == name]
-            others = filterfalse(set(namesakes).__contains__, paths)
-            yield from (path for path in chain(namesakes, others) if path != document)
+        name = name_of(document)
+        for paths, by_name in self._of_kind(f"any.{extension(document)}"):
+            others = (path for path in paths if name_of(path) != name)
+            yield from (path for path in chain(by_name.get(name, ()), others) if path != document)
+
+    def _find(self, example: str) -> list[tuple[list[str], dict[str, list[str]]]]:
+        changes = self.changes
+        kin = sorted(path for path, (old, _) in changes.items() if old and same_format(path, example))
+        deleted = [path for path in kin if not changes[path].new]
+        edited = [path for path in kin if changes[path].new and extension(path) == extension(example)]
+        return [(paths, grouped_by_name(paths)) for paths in (deleted, edited)]

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 
 from citecheck.core import limits
 from citecheck.core.errors import FileChangedError, UnreadableError
-from citecheck.core.paths import extension
+from citecheck.core.paths import extension, grouped_by_name
 from citecheck.core.text import composed
 from citecheck.repo.digests import DigestMemo
 from citecheck.repo.files import check_size, read_file
@@ -281,7 +281,7 @@ class Snapshot:
     @cached_property
     def by_name(self) -> Mapping[str, Sequence[str]]:
         """The paths of the files that have each name."""
-        return WatchedMapping(self.inputs, Ask.NAME, _by_name(self._entries))
+        return WatchedMapping(self.inputs, Ask.NAME, grouped_by_name(self._entries))
 
     def folders_named(self, name: str) -> Sequence[str]:
         self.inputs.note(Ask.NAME, name)
@@ -347,7 +347,7 @@ class Snapshot:
 
     @cached_property
     def _folders_by_name(self) -> dict[str, list[str]]:
-        return _by_name(self._folders)
+        return grouped_by_name(self._folders)
 
     @cached_property
     def _extensions(self) -> set[str]:
@@ -379,13 +379,6 @@ class Snapshot:
         if not os.path.islink(location):
             return os.fsdecode(read_file(location))
         return os.readlink(location).replace(os.sep, "/")
-
-
-def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:
-    index: dict[str, list[str]] = {}
-    for path in sorted(paths):
-        index.setdefault(path.rpartition("/")[2], []).append(path)
-    return index
 
 
 def blob_id(data: bytes, digits: int = 40) -> str:

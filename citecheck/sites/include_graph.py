@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
+from citecheck.core import limits
 from citecheck.core.document import Outline
 from citecheck.core.errors import UnreadableError
 
@@ -48,16 +50,17 @@ class IncludeGraph:
         """Raises `UnreadableError` if the page itself cannot be read."""
         if page not in self._assemblies:
             parts, is_complete = {page: self._read(page, page)}, True
-            waiting = deque(self._included(page, page, parts[page]))
+            waiting = deque(zip(self._included(page, page, parts[page]), repeat(1)))
             known = self._parts.setdefault(self._setting(page), {})
             while waiting:
-                path = waiting.pop() if self._depth_first else waiting.popleft()
-                if path is not None and path not in parts and len(parts) != self._most_parts:
+                path, depth = waiting.pop() if self._depth_first else waiting.popleft()
+                has_room = len(parts) != self._most_parts and depth <= limits.INCLUDE_DEPTH
+                if path is not None and path not in parts and has_room:
                     if path not in known:
                         known[path] = self._part(page, path)
                     if part := known[path]:
                         parts[path] = part.outline
-                        waiting += part.included
+                        waiting += zip(part.included, repeat(depth + 1))
                 is_complete &= path in parts
             self._assemblies[page] = Assembly(parts, is_complete)
         return self._assemblies[page]

@@ -68,6 +68,33 @@ def test_a_commit_pays_for_what_it_changed_and_for_what_cites_that(repo, judged,
     assert result == repo.run(*options, "--no-cache")
 
 
+UNKNOWN_SITE = {"docs/docfx.json": "{}", "docs/a.md": "[b](b.md#b)", "docs/b.md": "# B\n", "docs/c.md": "[x](/x/y)"}
+PACKAGE = {"kiln/__init__.py": "def fire(): ...\ndef cool(): ...\n"}
+PACKAGE |= {f"{name}.md": f"```python\nfrom kiln import {name}\n```\n" for name in ("fire", "cool")}
+CITED = {"m.py": "x = 1\ny = 2\n", "n.py": "z = 3\n", "m.md": "`m.py:2`", "n.md": "`n.py:1`"}
+
+
+@pytest.mark.parametrize(
+    ("files", "change", "expected"),
+    [
+        ({"a.md": "[b](b.md#b)", "b.md": "# B\n"}, {"b.md": "# B\n\nNew words.\n"}, ["b.md"]),
+        (UNKNOWN_SITE, {"docs/b.md": "# B\n## More\n"}, ["docs/a.md", "docs/b.md"]),
+        (UNKNOWN_SITE, {"docs/d.md": "# D\n"}, ["docs/d.md"]),
+        (PACKAGE, {"kiln/__init__.py": "def fire(): ...\ndef cool(): ...\ndef glaze(): ...\n"}, []),
+        (PACKAGE, {"kiln/__init__.py": "def fire(): ...\n"}, ["cool.md"]),
+        (CITED, {"m.py": "w = 0\nx = 1\ny = 2\n"}, ["m.md"]),
+    ],
+)
+def test_a_verdict_rests_only_on_the_part_that_it_used(repo, judged, files, change, expected):
+    repo.commit(files)
+    repo.run("--no-gate", "--fix")
+    repo.commit(change)
+    judged.clear()
+    repo.run("--no-gate", "--fix")
+    assert sorted(set(judged)) == expected
+    assert repo.run("--no-gate") == repo.run("--no-gate", "--no-cache")
+
+
 def test_a_file_that_is_saved_during_a_run_is_judged_as_one_version(repo, monkeypatch):
     repo.commit({"a.md": "[x](gone.md)\n"})
     while not any(b"%d" % (repo.path / "a.md").stat().st_ino in path.read_bytes() for path in _ran(repo, 1)):

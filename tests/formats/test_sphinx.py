@@ -105,6 +105,12 @@ def test_files_that_include_each_other(site):
     }
 
 
+@pytest.mark.parametrize(("depth", "expected"), [(60, {"b": "undefined-reference"}), (70, {"b": "unchecked"})])
+def test_what_lies_below_the_deepest_include_is_unchecked(site, depth, expected):
+    files = {f"docs/p{n}.inc": f".. include:: p{n + 1}.inc\n" for n in range(depth)} | {f"docs/p{depth}.inc": ""}
+    assert site(".. include:: p0.inc\n\nb_", files=files) == expected
+
+
 def test_epilog(site):
     config = 'rst_epilog = f"""\n.. |name| replace:: {project}\n.. _home: https://example.com/\n"""'
     assert site("|name| home_ |other|", config) == {"home": "unchecked", "|other|": "undefined-reference"}

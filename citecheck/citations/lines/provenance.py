@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from functools import lru_cache
 
 from citecheck.citations.lines.followed import Followed
 from citecheck.citations.lines.measure import Measurer
@@ -21,6 +22,7 @@ class Provenance:
     def __init__(self, project: Project) -> None:
         self._project, self._past = project, Past(project)
         self._measurer = Measurer(project, self._past)
+        self._blob = lru_cache(8)(self._past.data)
 
     def added_to(self, finding: Finding, followed: Followed | None) -> Finding:
         cited_at, changed_at = self.of(followed) if followed else ("", "")
@@ -58,7 +60,7 @@ class Provenance:
         history, probe = self._past.history, max(text, key=len, default="")
 
         def copies(blob: str) -> int:
-            data = history.blob(blob) if blob else b""
+            data = self._blob(blob) if blob else b""
             if not data or (probe.isascii() and probe.encode() not in data and b"\0" not in data):
                 return 0  # Far quicker than cutting it into lines.
             return len(occurrences(text, self._past.lines_of(blob)))

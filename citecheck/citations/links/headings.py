@@ -49,7 +49,9 @@ class RenamedHeadings:
             versions = islice(renames.earlier_versions(page, all_history=self._all_history), limits.PAGE_VERSIONS)
             for newer, blob in pairwise(chain([""], versions)):
                 # The first version that has the name has a heading with its words that the one before lacked.
-                may_have = any(all(word in line for word in words) for line in self._lost_words(page, blob, newer))
+                may_have = (blob, page, dialect) in self._changes or any(
+                    all(word in line for word in words) for line in self._lost_words(page, blob, newer)
+                )
                 if may_have and name in (changes := self._since(blob, page, dialect)):
                     return (headings[found[0]], found[1]) if (found := changes[name]) else None
         except UnreadableError:

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from citecheck.citations.context import Page
@@ -166,13 +167,18 @@ def _is_still_a_string(case: Case) -> bool:
     word, commit, past = case.mention.written, case.outcome.removed_in, case.past
     if commit is None or " " not in case.mention.text:
         return False
-    quoted = re.compile(f"""["'`]{re.escape(word)}["'`]""")
+    find = partial(_stays_quoted, past, commit, case.outcome.file, word)
+    return bool(case.project.cache.memo(("quoted", commit, case.outcome.file, word), find) if commit else find())
+
+
+def _stays_quoted(past: Past, commit: str, file: str, word: str) -> bool:
+    quoted = re.compile(rf"""{re.escape(word)}(?<=["'`].{{{len(word)}}})["'`]""")  # A fixed start is far quicker.
     changed = past.history.commit(commit).changes if commit else past.history.modified(past.history.tips[0])
     files = [path for path in changed if is_program(path) and not is_incidental(path)]
     before, after = (
         sum(len(quoted.findall(past.text(one, path))) for path in files) for one in (past.parents(commit)[0], commit)
     )
-    return after >= max(before, 1) or bool(quoted.search(past.text(commit, case.outcome.file)))
+    return after >= max(before, 1) or bool(quoted.search(past.text(commit, file)))
 
 
 def _runs_a_dependency(case: Case) -> bool:

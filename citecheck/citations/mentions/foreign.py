@@ -75,7 +75,8 @@ def is_a_dependency(project: Project, near: str, name: str) -> bool:
 
 
 def names_any(text: str, dependencies: list[str]) -> bool:
-    return any(re.search(rf"(?i)(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in dependencies if len(name) > 3)
+    text, names = text.lower(), (name.lower() for name in dependencies if len(name) > 3)
+    return any(name in text and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in names)
 
 
 def _line_of(found: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ ways past what is wrong today. It keeps what people wrote, and can be run again.
 """
 
 import argparse
+import gc
 import os
 from collections.abc import Mapping
 from difflib import unified_diff
@@ -71,22 +72,29 @@ def _adopt(arguments: argparse.Namespace) -> int:
         hook_files, about_hook = set_up_hook(project, arguments)
         written = [settings.name, ".gitattributes", *hook_files, *mend_agents(project)]
         written += set_up_agents(project) if arguments.agents else []
-    with settings.open_project() as project:
-        if not (documents := find_documents(project)[0]):
-            say("There are no documents yet, and the hook refuses a commit until there is one. Add a README.md.")
-            return 1
-        if unread := unread_files(project):
-            say(*unread, "Then run `citecheck init` again.")
-            return 1
-        # Every setting is decided first, since a change to one would have all documents judged again.
-        offer_to_freeze(project, documents, settings, arguments)
-        settle_gate(project, settings, arguments)
-        offer_to_raise_rules(project, settings, arguments)
+    if not _decide_settings(settings, arguments):
+        return 1
+    gc.collect()  # Or the history that was read for that would stay in memory beside the check's.
     repaired, result = settle_findings(settings, arguments)
     if arguments.verify:
         with open_project() as project:
             written += add_verify_hook(project, arguments)
     return 0 if arguments.dry_run else _conclude(result, written + repaired, about_hook)
+
+
+def _decide_settings(settings: SettingsFile, arguments: argparse.Namespace) -> bool:
+    """It comes before the check, since a change to one would have all documents judged again."""
+    with settings.open_project() as project:
+        if not (documents := find_documents(project)[0]):
+            say("There are no documents yet, and the hook refuses a commit until there is one. Add a README.md.")
+            return False
+        if unread := unread_files(project):
+            say(*unread, "Then run `citecheck init` again.")
+            return False
+        offer_to_freeze(project, documents, settings, arguments)
+        settle_gate(project, settings, arguments)
+        offer_to_raise_rules(project, settings, arguments)
+    return True
 
 
 def _set_up_files(project: Project, settings: SettingsFile) -> None:

@@ -16,7 +16,7 @@ from citecheck.code.imports.manifests import is_manifest, names_in, packages_aro
 from citecheck.code.index.search import Search, is_home, keys_of, probe_of, words_in
 from citecheck.core.errors import UnreadableError
 from citecheck.core.mention import Form, Mention
-from citecheck.core.paths import folder_of, folders_above
+from citecheck.core.paths import folder_of, folders_above, grouped_by_name
 from citecheck.core.text import decode
 from citecheck.core.workers import on_every_core
 from citecheck.history.documents import text_of
@@ -88,10 +88,7 @@ class HistoryIndex:
     @cached_property
     def by_name(self) -> Mapping[str, Sequence[str]]:
         """Files and folders."""
-        index: dict[str, list[str]] = {}
-        for path in sorted([*self._in_order, *_folders_of(self._in_order) - self.paths]):
-            index.setdefault(path.rpartition("/")[2], []).append(path)
-        return index
+        return grouped_by_name([*self._in_order, *_folders_of(self._in_order) - self.paths])
 
     def may_have_had(self, mention: Mention, *, in_a_program: bool = False) -> bool:
         """Of a name of one word, or a snippet."""

@@ -48,16 +48,18 @@ def _swaps_of_word(past: Past, name: str, before: str, after: str, paths: list[s
     counts: Counter[str] = Counter()
     files: dict[str, list[str]] = {}
     telling: set[str] = set()
+    places = 0
     for path, old in islice(olds.items(), 20):
+        starts = [found.start() for found in whole.finditer(old.text)]
+        places += min(len(starts), 20)
         heirs = (other for other in added[:20] if _are_related(old, _lines(past, after, other)))
         for new_path in [path] if past.version(after, path) else heirs:
-            for word, is_telling in _replacements(old, _lines(past, after, new_path), name, whole, letter):
+            for word, is_telling in _replacements(old, starts, _lines(past, after, new_path), name, whole, letter):
                 counts[word] += 1
                 if is_telling or counts[word] > 1 or stems(word) & stems(name):
                     telling.add(word)
                 files.setdefault(word, []).append(new_path)
     # A name that is nothing like the old one must have taken its place often, and not by chance on a line or two.
-    places = sum(min(len(whole.findall(old.text)), 20) for old in islice(olds.values(), 20))
     telling = {word for word in telling if 3 * counts[word] >= places or stems(word) & stems(name)}
     telling = {word for word in telling if 2 * counts[word] > max(counts.values())}
     homes = {word: [*dict.fromkeys(each), *added[:20]] for word, each in files.items()}
@@ -79,9 +81,11 @@ def stems(name: str) -> set[str]:
     return {word[:4].lower() for word in re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", name)} - _COMMON_WORDS
 
 
-def _replacements(old: Lines, new: Lines, name: str, whole: re.Pattern[str], letter: str) -> Iterator[tuple[str, bool]]:
+def _replacements(
+    old: Lines, places: list[int], new: Lines, name: str, whole: re.Pattern[str], letter: str
+) -> Iterator[tuple[str, bool]]:
     """Each with whether its place, the rest of its line or its body show it to be the same thing."""
-    for index in islice(_lines_with(old, whole), 20):
+    for index in islice(_lines_with(old, places), 20):
         line, links = old[index], _line_map(old.text, new.text)
         above = links.nearest(index, -1)
         start = 0 if above is None else links.forward[above] + 1
@@ -111,9 +115,9 @@ def _replacements(old: Lines, new: Lines, name: str, whole: re.Pattern[str], let
         yield from found if _WORD.search(first + "".join(rest)) else [one for one in found[:1] if one[0] in fresh[0]]
 
 
-def _lines_with(lines: Lines, pattern: re.Pattern[str]) -> Iterator[int]:
+def _lines_with(lines: Lines, places: list[int]) -> Iterator[int]:
     starts = lines.derived(_line_starts)
-    return (index for index, _ in groupby(bisect(starts, found.start()) - 1 for found in pattern.finditer(lines.text)))
+    return (index for index, _ in groupby(bisect(starts, at) - 1 for at in places))
 
 
 def _line_starts(lines: Lines) -> list[int]:

@@ -19,7 +19,6 @@ from citecheck.sites.labels.latex.files import Files
 from citecheck.sites.labels.latex.paper import PLAIN, Paper
 
 _ROUNDS = 3  # A macro may include a file, whose macros may include another.
-_DEEPEST = 60
 _LISTS_OF_LABELS = ("aux", "labels", "lbl", "refs")  # The build of the paper of that name writes them.
 
 
@@ -105,7 +104,7 @@ class Papers:
         return paper
 
     def _read(self, paper: Paper, path: str, folders: tuple[str, ...], depth: int) -> None:
-        if path in paper.facts or depth > _DEEPEST:
+        if path in paper.facts or depth > limits.INCLUDE_DEPTH:
             return
         paper.facts[path] = found = self.facts(path, paper.dialect(facts.USED.get(self.facts(path))))
         paper.folders[path] = folders

@@ -16,6 +16,7 @@ from citecheck.sites.labels.sphinx.sources import SphinxSources
 from citecheck.web.redact import redact_text
 
 UNREADABLE = Outline((), (), (), {})  # Stands for a file that is absent or cannot be read. Test for it with `is`.
+_TOO_DEEP = ""  # In place of a path. Since the top folder exists, it counts as a file that cannot be read.
 Names = Fact[list[str]]
 _IN_DOCSTRING = re.compile(r"\.\. (?:_`?([^`:\n]{1,200})`?:|\[([\w.-]{1,200})\]|\|([^|\n]{1,200})\|)")
 
@@ -35,7 +36,8 @@ class Catalog:
 
     def parts(self, page: str) -> Mapping[str, Outline]:
         """The page and all that it includes, by path."""
-        return self._graph.assembly(page).parts
+        parts, is_complete = self._graph.assembly(page)
+        return parts if is_complete else {**parts, _TOO_DEEP: UNREADABLE}
 
     def includers(self, path: str) -> Sequence[str]:
         return self._graph.includers(path)
