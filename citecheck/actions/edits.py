@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from citecheck.core.errors import UnreadableError
-from citecheck.core.lazy import imported
+from citecheck.core.lazy import imported, regex
 from citecheck.core.model import Edit
 from citecheck.core.text import ESCAPED_BYTE, UNDECODABLE, decode, saved_text
 from citecheck.formats.table import format_of
@@ -12,7 +12,7 @@ from citecheck.project import Project
 from citecheck.repo.files import read_file
 from citecheck.repo.snapshot import blob_id
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE_END = regex(r"\r\n|\r|\n")
 
 
 def edited(data: bytes, edits: Iterable[Edit]) -> bytes:

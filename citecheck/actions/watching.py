@@ -72,6 +72,9 @@ def _meant(project: Project, past: Past, followed: Followed) -> Meant | None:
     if noted and (noted.commit.startswith(JOURNAL) or noted.rival is None):
         meant = _read(past, noted.commit, noted.path or (drift.then.path if drift.then else cited.path))
         return meant and meant._replace(is_doubted=noted.rival is not None)
+    if drift.rivals is not None and baseline.origin.rival == UNCOMMITTED:  # The doubt must outlast this run.
+        meant = _read(past, UNCOMMITTED, cited.path)
+        return meant and meant._replace(is_doubted=True)
     return _read(past, drift.then.commit, drift.then.path) if drift.then and drift.rivals is None else None
 
 

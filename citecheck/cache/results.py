@@ -10,7 +10,7 @@ from citecheck.cache.store import Cache, encode, key_of
 from citecheck.cache.table import Table
 from citecheck.core import limits
 from citecheck.core.errors import UnreadableError
-from citecheck.core.paths import folders_above, name_of
+from citecheck.core.paths import extension, folders_above, name_of
 from citecheck.repo.git import GitError, merge_heads
 from citecheck.repo.inputs import Ask, Part, Question
 from citecheck.repo.languages import is_source
@@ -124,7 +124,8 @@ class Results:
         self._count, self._lapsed = earlier._count, earlier._lapsed
         doubted = {ask: self.subjects(ask) for ask in Ask if ask not in _ASKED_APART}
         if edited is not None:
-            ends, always = tuple(edited), {Ask.JOURNAL, Ask.MENTIONS} if any(map(is_source, edited)) else {Ask.JOURNAL}
+            ends, always = tuple(edited), {Ask.JOURNAL, Ask.CONTENTS}
+            always |= {Ask.MENTIONS} if any(map(is_source, edited)) else set()
             for ask in doubted.keys() - always:
                 doubted[ask] = [subject for subject in doubted[ask] if subject.endswith(ends)]
         with self._snapshot.inputs.replaced_by():
@@ -263,6 +264,8 @@ class Results:
             case Ask.FILES:
                 folder, *endings = subject.split("\0")
                 return key_of(*snapshot.files_in(folder, endings))
+            case Ask.CONTENTS:
+                return key_of(*map(" ".join, sorted(snapshot.marks(lambda path: extension(path) == subject).items())))
             case Ask.MOUNTS:
                 return key_of(*snapshot.mounts())
             case Ask.JOURNAL:

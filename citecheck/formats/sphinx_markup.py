@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
 from citecheck.core.document import Details, Fact, Kind
+from citecheck.core.lazy import regex
 from citecheck.core.text import composed
 from citecheck.formats.collector import Collector
 from citecheck.web.identifiers import identifier
@@ -46,7 +47,7 @@ USES_EXTENSIONS = Fact[bool]("extended", bool)  # An extension's directive may a
 OPENS_WITH_TEXT = frozenset(
     "attention caution danger error hint important note replace seealso tip todo warning".split()
 )
-HAS_TITLE = re.compile(r"admonition|centered|rubric|sidebar|topic|deprecated|version.*|(?:list-|csv-)?table")
+HAS_TITLE = regex(r"admonition|centered|rubric|sidebar|topic|deprecated|version.*|(?:list-|csv-)?table")
 _TEXT_ROLES = frozenset(
     "abbr abbreviation ab ac acronym code command dfn emphasis file guilabel i index kbd literal mailheader makevar "
     "manpage math menuselection mimetype newsgroup program raw regexp samp strong sub sub-ref subscript sup "
@@ -72,16 +73,16 @@ _LITERAL = frozenset(
     "unicode".split()
 )
 # Extensions name their directives freely, but those that hold a program or a diagram mostly say so.
-_HOLDS_CODE = re.compile(
+_HOLDS_CODE = regex(
     r"code|source|console|prompt|shell|terminal|exec|python|jupyter|doctest|^test|output|literal|plot|graph|diag|uml"
     r"|mermaid|tikz|latex|math|json|yaml|sql|grammar|productionlist|snippet|autosummary|bibliography|^raw|^http:example"
 )
-_DESCRIBES = re.compile(r"(?:py:)?(?:module|class|exception|function|decorator|\w*method|attribute|property|data|type)")
-_AUTODOC = re.compile(r"auto(?:module|class|exception|function|decorator|method|attribute|property|data)")
-_SIGNATURE = re.compile(r"^\s*+(?:async )?([\w.]++)", re.MULTILINE)
-_CITE = re.compile(r"(?:foot)?cite(?::[a-z]+)?")
-_KEY = re.compile(r"\{[^{}]*+\}|([^\s,{}]++)")
-_TEMPLATE = re.compile(r"\{[{%]|\A\|[^|]+\|")
+_DESCRIBES = regex(r"(?:py:)?(?:module|class|exception|function|decorator|\w*method|attribute|property|data|type)")
+_AUTODOC = regex(r"auto(?:module|class|exception|function|decorator|method|attribute|property|data)")
+_SIGNATURE = regex(r"^\s*+(?:async )?([\w.]++)", re.MULTILINE)
+_CITE = regex(r"(?:foot)?cite(?::[a-z]+)?")
+_KEY = regex(r"\{[^{}]*+\}|([^\s,{}]++)")
+_TEMPLATE = regex(r"\{[{%]|\A\|[^|]+\|")
 _SELECTORS = ("lines", "pyobject", "start-after", "start-at", "end-before", "end-at")
 
 

@@ -14,8 +14,9 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from citecheck.cache.store import key_of
+from citecheck.core.errors import UnreadableError
 from citecheck.core.lazy import regex
-from citecheck.history.history import history_of
+from citecheck.history.history import History, history_of
 from citecheck.project import Project
 from citecheck.repo.git import Git
 from citecheck.repo.inputs import Ask
@@ -26,6 +27,7 @@ REFLOG = (*_LOG, "--walk-reflogs", "--format=%H%x00%at %ct%x00%gD%x00%gs", *_BRA
 _COPIES = regex(r"cherry-pick: |am: |(?!commit: ).*?\((?:pick|reword|edit|squash|fixup|continue|amend|cherry-pick)\): ")
 _REBASE_STEP = regex(r"(?!commit: ).*?\((start|finish|abort)\): (?:\S+ onto (\w+)$)?")
 _COMMIT_ID = regex(r"(?m)^(?:commit )?([0-9a-f]{40,64})$")
+_REVERTS = regex(r"This reverts commit ([0-9a-f]{40,64})")
 _SECONDS_KEPT = 90 * 24 * 3600  # As long as git keeps a reflog.
 _MOST_SOURCES = 200
 
@@ -161,6 +163,14 @@ class Rewrites:
     def _age(self, commit: _RecentCommit) -> tuple[int, int]:
         """A rebase makes many commits in one second."""
         return commit.time, self._order.get(commit.id, -1 if commit.id not in self._copies else len(self._order))
+
+
+def reverted_by(history: History, commit_id: str) -> str:
+    """The commit that this one says it undoes. Empty if there is none, or this is no commit of the clone."""
+    with suppress(UnreadableError):
+        named = commit_id.isalnum() and _REVERTS.search(history.blob(commit_id).decode("utf-8", "replace"))
+        return named[1] if named else ""
+    return ""
 
 
 def being_applied(git: Git) -> list[CopySource]:

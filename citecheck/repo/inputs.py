@@ -20,6 +20,7 @@ class Ask(StrEnum):
     MOUNTS = auto()  # Which paths are symbolic links or submodules?
     LISTING = auto()  # What are all the paths?
     CONTENT = auto()
+    CONTENTS = auto()  # Of all files with this extension.
     PART = auto()  # What is one `Part` of a file?
     ABSENCE = auto()  # Why is this path, which may be on the disk, not in the snapshot?
     GIT = auto()  # What does this git command print?
@@ -77,11 +78,11 @@ class Inputs:
         self.note(Ask.RESULT, name)
         return self.of(name)
 
-    def never_kept(self, documents: Iterable[str]) -> AbstractContextManager[None]:
-        """For work on behalf of these documents that reads too much to note. They are judged again on every run."""
-        for document in documents:
+    def searching(self, wanted: Iterable[tuple[str, str]]) -> AbstractContextManager[None]:
+        """For one search on behalf of many documents, each of which rests on all files with some extension."""
+        for document, extension in wanted:
             with self.about(document):
-                self.note(Ask.UNTRACKED)
+                self.note(Ask.CONTENTS, extension)
         return self.replaced_by()
 
     def replaced_by(self, *questions: Question) -> AbstractContextManager[None]:

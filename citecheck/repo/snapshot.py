@@ -8,7 +8,7 @@ import hashlib
 import os
 import posixpath
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -316,8 +316,11 @@ class Snapshot:
 
     @cached_property
     def source_marks(self) -> dict[str, str]:
-        """For each source file, a mark that changes whenever its content does. Few have to be read for it."""
-        sources = {path: entry for path, entry in self._entries.items() if entry.kind == "file" and is_source(path)}
+        return self.marks(is_source)
+
+    def marks(self, is_wanted: Callable[[str], bool]) -> dict[str, str]:
+        """For each such file, a mark that changes whenever its content does. Few have to be read for it."""
+        sources = {path: entry for path, entry in self._entries.items() if entry.kind == "file" and is_wanted(path)}
         marks = {path: (entry.object_id or entry.index_id)[:16] for path, entry in sources.items()}
         for path in [path for path, mark in marks.items() if not mark]:
             del marks[path]

@@ -1,16 +1,16 @@
 """`--format junit`: a test case for each document, and one for Gate C."""
 
 import posixpath
-import re
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from citecheck.core.lazy import regex
 from citecheck.core.model import Report
 from citecheck.report.cases import Case, document_cases, gate_case
 from citecheck.report.ci import root_from_top
 from citecheck.report.layout import printable
 
-_NOT_XML = re.compile("[\ufffe\uffff]")  # `printable` has spelt out all else that XML 1.0 forbids.
+_NOT_XML = regex("[\ufffe\uffff]")  # `printable` has spelt out all else that XML 1.0 forbids.
 
 
 def render(report: Report) -> str:

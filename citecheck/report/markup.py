@@ -2,13 +2,14 @@
 
 import re
 
+from citecheck.core.lazy import regex
 from citecheck.report.layout import printable
 
 # Forges turn these into links, mentions, issue references or emoji whatever is escaped, but not inside code.
-_LIVE_WORD = re.compile(r"://|www\.|@|[#!]\d|:[\w+-]+:", re.IGNORECASE)
-_PIECE = re.compile(r"`([^`]{1,300})`|[^\s`]+|`")
-_SPECIAL = re.compile(r"[\\`*\[\]<~$|]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_PLAIN_URL = re.compile(r"https?://[^\s<>\[\]`\\]+")
+_LIVE_WORD = regex(r"://|www\.|@|[#!]\d|:[\w+-]+:", re.IGNORECASE)
+_PIECE = regex(r"`([^`]{1,300})`|[^\s`]+|`")
+_SPECIAL = regex(r"[\\`*\[\]<~$|]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_PLAIN_URL = regex(r"https?://[^\s<>\[\]`\\]+")
 
 
 def markdown_text(text: str) -> str:

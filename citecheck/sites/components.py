@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import extension, folder_of, is_markdown, joined
 from citecheck.formats.mdx.jsx import imported_names
 from citecheck.project import Project
@@ -13,20 +14,18 @@ from citecheck.sites.reading import page_value
 _SUFFIXES = ("tsx", "jsx", "js", "ts", "mjs", "astro", "vue", "svelte")
 _MOST_FILES = 40  # For one component, with all that it imports.
 # Those of the generators and their themes, and what a component of such a name is in any library.
-_PLAIN = re.compile(
+_PLAIN = regex(
     r"(?:Admonition|Alert|Aside|Badge|BrowserOnly|Button|Callout|Cards?|CardGrid|CardGroup|ClientOnly|Code|CodeBlock"
     r"|CodeGroup|Danger|Details|DocCard|DocCardList|Figure|FileTree|Fragment|Frame|Head|Heading|Info|Kbd|Link"
     r"|LinkButton|LinkCard|Mermaid|Note|Redirect|Suspense|TOCInline|TabItem|Tabs|Tip|Tooltip|Translate|Tweet|Warning"
     r"|Zoom|\w*(?:Icon|Image|Img|Logo|Player|Video|You[Tt]ube)\w*)(?:\.\w+)?"
 )
-_TAG = re.compile(r"(?<![\w.])<([A-Z]\w*+)")
-_ID = re.compile(
-    r"""(?<![\w.$-])(?P<bound>:)?id=(?:\{\s*+)?(?:["'`](?P<start>[\w:.-]*+))?|\.id\s*+=[^=]|(?<!\$)\{id\}"""
-)
-_GIVEN_ID = re.compile(r"(?:id=)?\{(?:props\.)?id\}")
-_OWN_ID = re.compile(r"(?<![\w.$-])id\s++=(?!=)|\.map\(|\b(?:const|let|var)\s++[\[{][^=]{0,200}?\bid\b")
-_RENDERS_TEXT = re.compile(r"dangerouslySetInnerHTML|set:html|v-html|\{@html|createElement\(|\bgetCollection\b")
-_PICTURE = re.compile(r"<svg\b.*?(?:</svg>|\Z)", re.DOTALL)
+_TAG = regex(r"(?<![\w.])<([A-Z]\w*+)")
+_ID = regex(r"""(?<![\w.$-])(?P<bound>:)?id=(?:\{\s*+)?(?:["'`](?P<start>[\w:.-]*+))?|\.id\s*+=[^=]|(?<!\$)\{id\}""")
+_GIVEN_ID = regex(r"(?:id=)?\{(?:props\.)?id\}")
+_OWN_ID = regex(r"(?<![\w.$-])id\s++=(?!=)|\.map\(|\b(?:const|let|var)\s++[\[{][^=]{0,200}?\bid\b")
+_RENDERS_TEXT = regex(r"dangerouslySetInnerHTML|set:html|v-html|\{@html|createElement\(|\bgetCollection\b")
+_PICTURE = regex(r"<svg\b.*?(?:</svg>|\Z)", re.DOTALL)
 
 
 class Components:

@@ -1,7 +1,6 @@
 """What the modelled generators share: routes, static folders, and pages that the build makes."""
 
 import posixpath
-import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -10,6 +9,7 @@ from citecheck.cache.similar import similar
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import Kind, Reference
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, is_markdown, joined, name_of, page_key
 from citecheck.core.percent import quote
 from citecheck.core.text import composed
@@ -21,10 +21,10 @@ from citecheck.sites.redirects import Redirect, Redirected, Redirects
 from citecheck.sites.unpublished import asks_elsewhere
 
 NEIGHBOUR = Unknown("it leads to a neighbouring site; `remap` can say where that site's files are")
-_LINES = re.compile(r"L\d")
+_LINES = regex(r"L\d")
 _MAX_NAMESAKES = 200
 _MAX_REDIRECTS = 10
-_BARE_HOST = re.compile(r"www\.|[\w.-]+\.(?:com|org|net|io|dev|edu|gov)(?:/|$)")
+_BARE_HOST = regex(r"www\.|[\w.-]+\.(?:com|org|net|io|dev|edu|gov)(?:/|$)")
 
 
 class GeneratedSite(IncludingSite):

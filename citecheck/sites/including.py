@@ -8,6 +8,7 @@ from functools import cached_property
 from citecheck.core.checked import Unknown
 from citecheck.core.dialect import MARKDOWN, Dialect
 from citecheck.core.document import Outline, Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import MARKDOWN as PAGE_ENDINGS
 from citecheck.core.paths import below, is_markdown
 from citecheck.core.text import composed
@@ -17,8 +18,8 @@ from citecheck.sites.include_graph import IncludeGraph
 from citecheck.sites.reading import text_or_nothing
 
 _UNSEEN = Unknown("the page includes text that is not known")
-_REPEAT = re.compile(r"(.*)[-_]\d\d?")
-_DEFINED_LABEL = re.compile(r"^[ \t]*+(\[[^\[\]\n]++\]):", re.MULTILINE)
+_REPEAT = regex(r"(.*)[-_]\d\d?")
+_DEFINED_LABEL = regex(r"^[ \t]*+(\[[^\[\]\n]++\]):", re.MULTILINE)
 # These keep a chain of includes from making the run quadratic.
 _MAX_PARTS = 200
 _MAX_INCLUDERS = 20

@@ -11,13 +11,14 @@ from citecheck.code.imports.python_names import IS_OPEN, STARS
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import Reference
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.formats.documents import surroundings_of
 from citecheck.formats.frozen import is_frozen
 from citecheck.formats.prose.sentences import saying_it_is_gone
 from citecheck.project import Project
 from citecheck.sites.base import Resolution, Target
 
-DOTTED = re.compile(r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+")
+DOTTED = regex(r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+")
 _PAST = Unknown("it names an object that is gone, in text that describes the past")
 
 

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.core.paths import page_key
 
 # `*`, `:name`, `:name*`, `:name(a|b)`, `(.*)`, `[name]` and `[...name]`.
-_PART = re.compile(
+_PART = regex(
     r"\*|:(?P<name>[A-Za-z]\w*+)(?P<own>\([^()]*+\))?(?P<repeat>[*+?])?|(?P<group>\([^()]*+\))"
     r"|\[(?P<rest>\.\.\.)?(?P<bracketed>\w++)\]"
 )
-_USE = re.compile(r"(?<!\w):([A-Za-z]\w*+)[*+?]?|:(splat)\b|\$(\d)|\[(?:\.\.\.)?(\w++)\]|(\*)")
-_CHOICE = re.compile(r"\((?:\?:)?([\w|-]++)\)")
+_USE = regex(r"(?<!\w):([A-Za-z]\w*+)[*+?]?|:(splat)\b|\$(\d)|\[(?:\.\.\.)?(\w++)\]|(\*)")
+_CHOICE = regex(r"\((?:\?:)?([\w|-]++)\)")
 # The rules are untrusted, so these keep a match from taking long.
 _MOST_PARTS = 4
 _LONGEST_ROUTE = 200

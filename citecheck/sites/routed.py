@@ -11,6 +11,7 @@ from citecheck.cache.similar import similar
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.dialect import Dialect
 from citecheck.core.document import Kind, Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, is_markdown, joined, name_of, page_key, stem
 from citecheck.core.text import composed
 from citecheck.formats.table import default_dialect
@@ -23,12 +24,12 @@ from citecheck.sites.unmodelled import REPOSITORY_FILE
 from citecheck.sites.unpublished import left_out
 
 ALIAS = Unknown("it starts with an alias, which the bundler resolves")
-_GROUP = re.compile(r"(?<![^/])(?:\([^/]*\)|@[^/]*)(?:/|\Z)")
-_NEVER_PAGES = re.compile(r"(?:^|/)(?:\.|node_modules/)")
-_PARAMETER = re.compile(r"\[\[?(\.\.\.)?[^\[\]]*\]\]?")
+_GROUP = regex(r"(?<![^/])(?:\([^/]*\)|@[^/]*)(?:/|\Z)")
+_NEVER_PAGES = regex(r"(?:^|/)(?:\.|node_modules/)")
+_PARAMETER = regex(r"\[\[?(\.\.\.)?[^\[\]]*\]\]?")
 _MOST_NEIGHBOURS = 50
 _BUNDLED = ("avif", "gif", "jpeg", "jpg", "mp3", "mp4", "png", "svg", "webm", "webp")
-_BUILT = re.compile(r"(?:sitemap[\w-]*\.xml|robots\.txt|llms[\w-]*\.txt|(?:.*/)?(?:feed|rss|atom)\.xml|.*\.rss|404)")
+_BUILT = regex(r"(?:sitemap[\w-]*\.xml|robots\.txt|llms[\w-]*\.txt|(?:.*/)?(?:feed|rss|atom)\.xml|.*\.rss|404)")
 
 
 class Content(NamedTuple):

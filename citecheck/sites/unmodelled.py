@@ -5,6 +5,7 @@ import re
 from citecheck.core.checked import Unknown
 from citecheck.core.dialect import MARKDOWN, Dialect
 from citecheck.core.document import GENERATED_ANCHORS, Kind, Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, is_markdown, joined, name_of
 from citecheck.project import Project
 from citecheck.sites.base import Resolution, Site, Target, explain_ignored, split_link
@@ -16,11 +17,9 @@ _FRAMEWORKS = ("Astro", "Gatsby", "Next.js", "Nuxt", "Svelte")
 _DRAW_IMAGES = ("DocFX", "MyST", "Quarto")  # Their builds run code, or bring images of their own.
 _TEMPLATED = Dialect("markdown", "citecheck.formats.templates:scan")
 _IMAGES = ("gif", "jpeg", "jpg", "png", "svg", "webp")
-_PAGE_FOLDER = re.compile(r"(?:src/)?(?:content|pages|routes|app|posts|blog)/")
-_SOURCE_FILE = re.compile(r"\.(?:c|cc|cpp|cs|go|h|hpp|java|jsx|kt|lean|py|rb|rs|scala|sh|swift|toml|ts|tsx)\Z")
-REPOSITORY_FILE = re.compile(
-    r"(?:readme|contributing|changelog|license|security|code_of_conduct|agents)\b", re.IGNORECASE
-)
+_PAGE_FOLDER = regex(r"(?:src/)?(?:content|pages|routes|app|posts|blog)/")
+_SOURCE_FILE = regex(r"\.(?:c|cc|cpp|cs|go|h|hpp|java|jsx|kt|lean|py|rb|rs|scala|sh|swift|toml|ts|tsx)\Z")
+REPOSITORY_FILE = regex(r"(?:readme|contributing|changelog|license|security|code_of_conduct|agents)\b", re.IGNORECASE)
 
 
 def load(project: Project, config_path: str) -> Site:

@@ -95,6 +95,22 @@ def test_a_verdict_rests_only_on_the_part_that_it_used(repo, judged, files, chan
     assert repo.run("--no-gate") == repo.run("--no-gate", "--no-cache")
 
 
+def test_a_lost_passage_is_looked_for_again_only_when_a_file_of_its_kind_changes(repo, judged):
+    passage = "weight = measure_the_glaze(bucket)\n"
+    repo.commit({"m.txt": f"a\n{passage}b\n", "n.txt": "c\n", "m.md": "`m.txt:2`"})
+    repo.commit({"m.txt": "a\nb\n"})
+    assert repo.rules() == ["stale-changed"]
+    repo.run("dismiss", "--all")
+    repo.commit()
+    repo.rules()
+    repo.commit({"other.py": "x = 1\n"})
+    judged.clear()
+    assert (repo.rules(), judged) == ([], [])
+    repo.commit({"n.txt": f"c\n{passage}"})
+    repo.rules()
+    assert "m.md" in judged
+
+
 def test_a_file_that_is_saved_during_a_run_is_judged_as_one_version(repo, monkeypatch):
     repo.commit({"a.md": "[x](gone.md)\n"})
     while not any(b"%d" % (repo.path / "a.md").stat().st_ino in path.read_bytes() for path in _ran(repo, 1)):

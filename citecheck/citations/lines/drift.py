@@ -17,6 +17,7 @@ from citecheck.core.checked import Doubt, Unknown
 from citecheck.core.errors import NotFetchedError, UnreadableError
 from citecheck.core.location import Location, lines_at
 from citecheck.core.mention import Mention
+from citecheck.core.paths import extension
 from citecheck.core.progress import advance
 from citecheck.formats.documents import surroundings_of
 from citecheck.history.past import CUT_OFF, JOURNAL, UNCOMMITTED, Origin, Past
@@ -134,11 +135,13 @@ class DriftFinder:
                 if one.probe and (not snippet or present_in(project).has(snippet)):
                     wanted[index] = one
         drifts = [one.drift for one in accounts]
-        # An edit to any file may bring one back.
-        with project.inputs.never_kept(one.subject.cited.document for one in wanted.values()):
-            probes = ((one.subject.path or one.subject.cited.path, one.probe) for one in wanted.values())
-            for index, hits in zip(wanted, find_elsewhere(project, probes), strict=True):
-                if hits:
+        probes = [(one.subject.path or one.subject.cited.path, one.probe) for one in wanted.values()]
+        documents = [one.subject.cited.document for one in wanted.values()]
+        with project.inputs.searching(zip(documents, (extension(path) for path, _ in probes), strict=True)):
+            found = find_elsewhere(project, probes)
+        for index, document, hits in zip(wanted, documents, found, strict=True):
+            if hits:
+                with project.about(document):
                     drifts[index] = self._moved_to(wanted[index], hits[:20])
         return drifts
 

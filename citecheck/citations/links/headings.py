@@ -13,6 +13,7 @@ from citecheck.core import limits
 from citecheck.core.dialect import Dialect
 from citecheck.core.document import Heading
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.location import Selector
 from citecheck.core.text import decode, source_lines
 from citecheck.formats import extract_headings
@@ -27,7 +28,7 @@ _NOT_LETTERS = bytes(set(range(256)) - set(b"abcdefghijklmnopqrstuvwxyz012345678
 _MARKED_AS_A_HEADING = re.compile(rb"""\n[ \t>"*-]*+[#=\\<].*""")
 _UNDERLINE = re.compile(rb"""\n[ \t]*+[-=~^"'*+#`]{2}""")
 _DESTINATION = re.compile(rb"\](?:\[[^]]*+|\([^)]*+)")  # A slug has only the text of a link.
-_REPEAT = re.compile(r"[-_]\d\d?\Z")  # As in the anchor of the second heading with some text.
+_REPEAT = regex(r"[-_]\d\d?\Z")  # As in the anchor of the second heading with some text.
 _MOST_COMPARED = 50  # New headings whose text is compared word by word with an old one's.
 Successor = tuple[int, bool]  # The index of a new heading, and whether the text under it is the same.
 

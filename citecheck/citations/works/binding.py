@@ -1,14 +1,13 @@
 """Bind each document's keys to its bibliographies, or to the records of URLs."""
 
-import re
-
 from citecheck.citations.context import Context, Page
 from citecheck.citations.works.bibliographies import Bibliographies, KnownKeys, bibliographies_of
 from citecheck.core.document import Details, Kind, Reference, WebLink
+from citecheck.core.lazy import regex
 from citecheck.formats.pandoc_keys import CROSS_REFERENCES, IN_BRACKETS
 from citecheck.web.normalize import compute_cid
 
-_CID = re.compile(r"cid_.")  # Not the `[@cid_...]` of an explanation.
+_CID = regex(r"cid_.")  # Not the `[@cid_...]` of an explanation.
 _CROSS_REFERENCE = tuple(f"{kind}{mark}" for kind in CROSS_REFERENCES for mark in ":-")
 
 

@@ -1,19 +1,20 @@
 """What one Python module defines, as plain JSON. It is parsed, and never run."""
 
 import ast
-import re
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
+
+from citecheck.core.lazy import regex
 
 # In a table, a name maps to one of these, to "=" and the dotted name that it imports, or to a class's own table.
 FUNCTION, VALUE = "function", "value"
 STARS = "*"  # In a table: the modules that it imports everything from, or a class's bases.
 IS_OPEN = "?"  # In a table: code may add any name.
 
-_ADDS_NAMES = re.compile(r"\b(?:globals|locals|vars)\(\)|\bexec\(|sys\.modules\[|\b__path__\b")
-_PLAIN_DECORATOR = re.compile(r"dataclass|define|frozen|attrs?\b|final|total_ordering|runtime_checkable|deprecated")
-_ATTRIBUTE = re.compile(r"(?:self|cls)\.(\w++)(?= ?[:,]| ?=[^=])")
+_ADDS_NAMES = regex(r"\b(?:globals|locals|vars)\(\)|\bexec\(|sys\.modules\[|\b__path__\b")
+_PLAIN_DECORATOR = regex(r"dataclass|define|frozen|attrs?\b|final|total_ordering|runtime_checkable|deprecated")
+_ATTRIBUTE = regex(r"(?:self|cls)\.(\w++)(?= ?[:,]| ?=[^=])")
 _PLAIN_BASES = ("object", "ABC", "Generic", "Protocol")
 
 

@@ -5,17 +5,17 @@ neighbours. Unlike a longest common subsequence it follows blocks that were reor
 such as `}` to the code around it and not to any equal line.
 """
 
-import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from citecheck.core.lazy import regex
 from citecheck.core.lines import indexed
 
 UNLINKED = -1
 _LARGEST_GAP = 250_000  # Old lines times new lines. difflib is quadratic.
 
-has_words = re.compile(r"\w").search
+has_words = regex(r"\w").search
 
 
 class _Links(dict[int, int]):

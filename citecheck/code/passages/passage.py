@@ -1,12 +1,12 @@
 """Cited lines as they were, among their surroundings."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from citecheck.code.passages.hidden import reveal
 from citecheck.code.passages.scopes import Scope, scope_at
+from citecheck.core.lazy import regex
 from citecheck.core.lines import Lines, indexed, occurrences
 from citecheck.web.redact import redact_text
 from citecheck.web.wrapped import hide_wrapped_secrets
@@ -15,7 +15,7 @@ _DISTINCTIVE = 20  # Letters and digits. Shorter text turns up again by chance.
 _SURROUNDINGS = 4
 _MOST_SURROUNDINGS = 32
 MOST_TWINS = 40
-WORD = re.compile(r"\w+")
+WORD = regex(r"\w+")
 
 
 class Passage(NamedTuple):

@@ -1,15 +1,15 @@
 """Which blocks a line is in, such as its class and its function. That is what tells a passage from its twin."""
 
 import hashlib
-import re
 from collections.abc import Iterator
 
+from citecheck.core.lazy import regex
 from citecheck.core.lines import NO_LINE, Lines
 
 Scope = tuple[str, ...]  # A short digest for each block, outermost first. Pins keep these, so they hold no text.
 
-_UP_TO_PARAMETERS = re.compile(r".{0,200}?\w(?=[(<])")  # A function stays the same one when its signature changes.
-_MODIFIERS = re.compile(r"\b(?:async|export|pub(?:\(\w+\))?|public|private|protected|static|final) ")
+_UP_TO_PARAMETERS = regex(r".{0,200}?\w(?=[(<])")  # A function stays the same one when its signature changes.
+_MODIFIERS = regex(r"\b(?:async|export|pub(?:\(\w+\))?|public|private|protected|static|final) ")
 
 
 def scope_at(lines: Lines, start: int) -> Scope:

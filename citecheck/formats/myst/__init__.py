@@ -3,6 +3,7 @@
 import re
 
 from citecheck.core.document import Details, Kind
+from citecheck.core.lazy import regex
 from citecheck.formats import rst
 from citecheck.formats.collector import Collector
 from citecheck.formats.html.tags import TagScanner
@@ -15,12 +16,12 @@ from citecheck.formats.rst.names import Names
 from citecheck.formats.sphinx_markup import HAS_TITLE, LABELS, OPENS_WITH_TEXT, TERMS, Markup, MarkupValue, SphinxKind
 from citecheck.formats.stitched import Stitched
 
-_ROLE_BEFORE = re.compile(r"(?<!\\)\{([\w:+-]++)\}\Z")
-_ROLE_IN_TITLE = re.compile(r"\{[\w:+-]++\}(?=\S)")
-_ID_ATTRIBUTE = re.compile(r"\{(?:[^{}\n#]{0,200} )?#([\w:.-]++)[^{}\n]{0,200}+\}")
-_MATH_LABEL = re.compile(r"\$\$[ \t]*+\(([^\s()]++)\)|\\label\{([^{}\s]++)\}")
-_TERM = re.compile(r"\n(?![:\s])([^\n]++)")
-_DEFINED_TERM = re.compile(r"\n([^\n]++)(?=\n\n? {0,8}: )")
+_ROLE_BEFORE = regex(r"(?<!\\)\{([\w:+-]++)\}\Z")
+_ROLE_IN_TITLE = regex(r"\{[\w:+-]++\}(?=\S)")
+_ID_ATTRIBUTE = regex(r"\{(?:[^{}\n#]{0,200} )?#([\w:.-]++)[^{}\n]{0,200}+\}")
+_MATH_LABEL = regex(r"\$\$[ \t]*+\(([^\s()]++)\)|\\label\{([^{}\s]++)\}")
+_TERM = regex(r"\n(?![:\s])([^\n]++)")
+_DEFINED_TERM = regex(r"\n([^\n]++)(?=\n\n? {0,8}: )")
 _SCHEMES = ("project:", "path:", "inv:")
 
 

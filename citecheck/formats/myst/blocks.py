@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.formats.sphinx_markup import MarkupValue, body_of
 
-_MARKED_LINE = re.compile(
+_MARKED_LINE = regex(
     r"""\n[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)]|:)[ ]++){0,4}
         (?: (?P<fence>`{3,}+|~{3,}+|:{3,}+)(?P<info>[^\n]*+)
           | \((?P<target>[^\n()]++)\)=[ \t]*+(?=\n|\Z)
           | %(?P<comment>[^\n]*+) )""",
     re.VERBOSE,
 )
-_DIRECTIVE = re.compile(r"[ \t]*+\{([\w:.+-]++)\}")
-_OPTION = re.compile(r"\n[ \t>]*+:([\w-]++):(?![^ \t\n])([^\n]*+)")
-_YAML_FENCE = re.compile(r"\n[ \t>]*+---++[ \t]*+(?=\n|\Z)")
-_YAML_OPTION = re.compile(r"\n[ \t>]*+(?:([\w-]++):|(?<=[ \t])(?!---))([^\n]*+)")
+_DIRECTIVE = regex(r"[ \t]*+\{([\w:.+-]++)\}")
+_OPTION = regex(r"\n[ \t>]*+:([\w-]++):(?![^ \t\n])([^\n]*+)")
+_YAML_FENCE = regex(r"\n[ \t>]*+---++[ \t]*+(?=\n|\Z)")
+_YAML_OPTION = regex(r"\n[ \t>]*+(?:([\w-]++):|(?<=[ \t])(?!---))([^\n]*+)")
 
 
 class Directive(NamedTuple):

@@ -3,10 +3,10 @@
 docutils itself is too slow for a hook, and does not say where in a paragraph a link is.
 """
 
-import re
 from collections.abc import Iterable
 
 from citecheck.core.document import Details, Kind
+from citecheck.core.lazy import regex
 from citecheck.formats.collector import Collector
 from citecheck.formats.markdown.slugs import Numbering, github_slug
 from citecheck.formats.prose import find_full_urls, scan_prose
@@ -18,7 +18,7 @@ from citecheck.formats.rst.names import Names, NameUse
 from citecheck.formats.sphinx_markup import HAS_STANDARD_INCLUDES, INCLUDES, SUBSTITUTIONS, TARGETS, Markup
 
 _DEEPEST_TABLE = 4
-_END_OF_URL = re.compile(r"\\(?![_*])|\*\*|\|")
+_END_OF_URL = regex(r"\\(?![_*])|\*\*|\|")
 _SET_BY_SPHINX = ("|version|", "|release|", "|today|", "|translation progress|")
 
 

@@ -7,6 +7,7 @@ is in. It finds the paragraphs, the titles and the explicit markup, and passes o
 import re
 from collections.abc import Callable, Iterable
 
+from citecheck.core.lazy import regex
 from citecheck.formats.rst import tables
 from citecheck.formats.rst.explicit import Cursor, Explicit
 from citecheck.formats.rst.inline import NAME, Inline
@@ -17,7 +18,7 @@ from citecheck.web.redact import redact_text
 
 _ORDINAL = r"(?:\d++|[A-Za-z#]|[ivxlcdm]++|[IVXLCDM]++)"
 _ENUMERATOR = rf"(?:{_ORDINAL}[.)]|\({_ORDINAL}\))"
-_CONSTRUCT = re.compile(
+_CONSTRUCT = regex(
     rf"""(?:(?P<bullet>[-*+•‣⁃])
           | (?P<enumerator>{_ENUMERATOR})
           | (?P<field>:(?![:\ ])(?:[^:\\]++|\\.|:(?![\ `]|\Z))*+(?<!\ ):)
@@ -31,7 +32,7 @@ _CONSTRUCT = re.compile(
         )(?:[ \t]++|\Z)""",
     re.VERBOSE,
 )
-_NEXT_ITEM = re.compile(rf"\s*+{_ENUMERATOR}(?: |\Z)")
+_NEXT_ITEM = regex(rf"\s*+{_ENUMERATOR}(?: |\Z)")
 _PUNCTUATION = frozenset("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
 
 

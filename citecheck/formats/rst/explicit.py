@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.formats.html.tags import TagScanner
 from citecheck.formats.rst import tables
 from citecheck.formats.rst.inline import NAME, Inline, unescape
@@ -20,11 +21,11 @@ from citecheck.formats.sphinx_markup import (
     normal_name,
 )
 
-_TARGET = re.compile(
+_TARGET = regex(
     r"_(?:_|`(?P<quoted>(?:[^`\\]++|\\.)++)`|(?![_\s`])(?P<name>(?:[^:\\]++|\\.|:(?=\S))++)) ?:(?!\S)", re.S
 )
-_DIRECTIVE = re.compile(rf"(?:\|(?P<substitution>[^|\s][^|]{{0,500}}+)\|\s++)?(?P<name>{NAME}) ?::(?:[ \t]++|(?!\S))")
-_OPTION = re.compile(r"[ \t]*+:([\w-]++):(?:[ \t]++|\Z)")
+_DIRECTIVE = regex(rf"(?:\|(?P<substitution>[^|\s][^|]{{0,500}}+)\|\s++)?(?P<name>{NAME}) ?::(?:[ \t]++|(?!\S))")
+_OPTION = regex(r"[ \t]*+:([\w-]++):(?:[ \t]++|\Z)")
 
 
 class Cursor(NamedTuple):

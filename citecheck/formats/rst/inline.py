@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from citecheck.core.lazy import regex
 from citecheck.formats.regions import Span
 from citecheck.formats.rst.names import Names, NameUse
 from citecheck.formats.sphinx_markup import Markup, MarkupValue, split_title
@@ -14,7 +15,7 @@ _BEFORE = rf"""[\s"'(<\[{{\-/:]|{_FOREIGN_MARK}"""
 _AFTER = rf"""(?=[\s\\"')>\]}}\-/:.,;!?]|{_FOREIGN_MARK}|\Z)"""
 
 # One character class comes first, so that ordinary text is skipped at C speed.
-_START = re.compile(
+_START = regex(
     rf"""[`*|_](?:
         (?:(?<=(?:{_BEFORE}).)|(?<=\A.))(?P<opening>(?<=`)`?+|(?<=\*)\*?+|(?<=_)`|(?<=\|)(?!\|))(?=\S)
       | (?<=(?:{_LETTER}|\])_)_?+{_AFTER})""",
@@ -30,14 +31,14 @@ _ENDS = {
     "|": re.compile(rf"\|{_UNESCAPED}(?<!\s\|)(?P<link>__?)?{_AFTER}"),
 }
 # These read backwards from the end of a name, in a reversed copy of the text before it.
-_NAME_BACKWARDS = re.compile(NAME)
-_LABEL_BACKWARDS = re.compile(rf"\](?:{NAME}#?|[#*])\[")
-_IS_BEFORE = re.compile(_BEFORE)
+_NAME_BACKWARDS = regex(NAME)
+_LABEL_BACKWARDS = regex(rf"\](?:{NAME}#?|[#*])\[")
+_IS_BEFORE = regex(_BEFORE)
 _LONGEST_NAME = 200
 _QUOTES = {"''", '""', "<>", "()", "[]", "{}", "‘’", "“”", "«»", "„“", "（）", "「」"}
-_ESCAPE = re.compile(r"\\(?:\s|(.)|\Z)")
-_EMAIL = re.compile(r"[^\s/:@]++@[\w-]++(?:\.[\w-]++)*+")
-_SCHEME = re.compile(r"(?:https?|ftp|file|mailto):", re.IGNORECASE)
+_ESCAPE = regex(r"\\(?:\s|(.)|\Z)")
+_EMAIL = regex(r"[^\s/:@]++@[\w-]++(?:\.[\w-]++)*+")
+_SCHEME = regex(r"(?:https?|ftp|file|mailto):", re.IGNORECASE)
 
 
 def unescape(text: str) -> str:

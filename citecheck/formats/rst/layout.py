@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.core.model import Edit
 from citecheck.formats.collector import Collector
 from citecheck.formats.rst import tables
@@ -15,7 +16,7 @@ from citecheck.formats.sphinx_markup import Markup, MarkupValue
 
 Splice = tuple[int, int, str]
 
-_RULE = re.compile(r"\+?(?:=+|--+)|\+-")
+_RULE = regex(r"\+?(?:=+|--+)|\+-")
 
 
 class _Slot(NamedTuple):

@@ -1,10 +1,10 @@
 """The names that a reStructuredText document defines and uses, and the ids that docutils makes of them."""
 
-import re
 import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.formats.sphinx_markup import name_of, normal_name
 
 # Letters that Unicode does not decompose.
@@ -12,7 +12,7 @@ _PLAIN_LETTERS = str.maketrans(
     dict(zip("øđħıłŧƀƃƈƌƒƙƚƞƥƫƭƴƶǥȥȴȵȶȷȼȿɀɇɉɋɍɏ", "odhiltbbcdfklnpttyzgzlntjcszejqry", strict=True))
     | {"ß": "sz", "æ": "ae", "œ": "oe", "ȸ": "db", "ȹ": "qp"}
 )
-_WORD = re.compile(r"[a-z0-9]+")
+_WORD = regex(r"[a-z0-9]+")
 
 
 def make_id(name: str) -> str:

@@ -6,13 +6,14 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from citecheck.core.lazy import regex
 from citecheck.formats.sphinx_markup import MarkupValue
 from citecheck.formats.stitched import Stitched
 
 Cell = list[MarkupValue]  # Its lines.
 
-_EDGE = re.compile(r"[|+]")
-_RULE = re.compile(r"=+|-+")
+_EDGE = regex(r"[|+]")
+_RULE = regex(r"=+|-+")
 _BETWEEN_CELLS = "\n..\n\n"  # An empty comment ends whatever the cell before it began.
 
 

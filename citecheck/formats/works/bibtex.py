@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
+from citecheck.core.lazy import regex
 from citecheck.formats.collector import Collector
 from citecheck.formats.regions import blank
 from citecheck.formats.works.entries import (
@@ -32,14 +33,14 @@ _ROLES = {
 # These may speak of other works.
 _NOT_THE_CITATION = frozenset("title abstract annote annotation comment review file keywords related".split())
 _PAPERS = ("article", "inproceedings", "conference")
-_COMMENT = re.compile(r"^[ \t]*+%++(.*)", re.MULTILINE)
-_OPENING = re.compile(r"@\w*+[ \t]*+[{(]\s*+([^\s,={}]*+)")
-_HEAD = re.compile(r'(?m)^([ \t]*+)@(\s*+)([A-Za-z]++)(\s*+)([{(])(\s*+(?![^\s,]*?=")[^\s,{}]++(?=\s*+,))?')
+_COMMENT = regex(r"^[ \t]*+%++(.*)", re.MULTILINE)
+_OPENING = regex(r"@\w*+[ \t]*+[{(]\s*+([^\s,={}]*+)")
+_HEAD = regex(r'(?m)^([ \t]*+)@(\s*+)([A-Za-z]++)(\s*+)([{(])(\s*+(?![^\s,]*?=")[^\s,{}]++(?=\s*+,))?')
 _ODD_IN_KEY = '["=]'
-_OVERRUN = re.compile(r"(?!\A)@\w*+[ \t]*+\Z")  # A failed block can end with the start of the next.
-_LOST_ENTRY = re.compile(r"(?im)^[ \t]*+(@(?!comment)[a-z]++)\s*+[{(]?\s*+([^\s,={}]*+),")
-_BARE = re.compile(r"""[^\s"#{}=]++""")
-_ESCAPED = re.compile(r"\{?\\(?:text(underscore|less|greater)\b ?|([_%&#$~]))(?:\{\})?\}?")
+_OVERRUN = regex(r"(?!\A)@\w*+[ \t]*+\Z")  # A failed block can end with the start of the next.
+_LOST_ENTRY = regex(r"(?im)^[ \t]*+(@(?!comment)[a-z]++)\s*+[{(]?\s*+([^\s,={}]*+),")
+_BARE = regex(r"""[^\s"#{}=]++""")
+_ESCAPED = regex(r"\{?\\(?:text(underscore|less|greater)\b ?|([_%&#$~]))(?:\{\})?\}?")
 _SYMBOLS = {"underscore": "_", "less": "<", "greater": ">"}
 _LONGEST_MACRO = 1000
 

@@ -8,6 +8,7 @@ from typing import Any
 from yaml import Node
 
 from citecheck.core import limits
+from citecheck.core.lazy import regex
 from citecheck.formats.collector import Collector
 from citecheck.formats.works.entries import (
     MOST_NAMES,
@@ -29,8 +30,8 @@ _ROLES = {
     **dict.fromkeys(("page", "volume", "publisher", "source", "archive_location"), "aside"),
 }
 _PAPERS = ("article-journal", "paper-conference")
-_MEMBER = re.compile(r'"((?:[^"\\\n]|\\.)*+)"?(?:\s*+:\s*+(?:"((?:[^"\\\n]|\\.)*+)"?|(\d++)))?')
-_SEPARATOR = re.compile(r"[\s,]*+")
+_MEMBER = regex(r'"((?:[^"\\\n]|\\.)*+)"?(?:\s*+:\s*+(?:"((?:[^"\\\n]|\\.)*+)"?|(\d++)))?')
+_SEPARATOR = regex(r"[\s,]*+")
 _LONGEST_ITEM = 8 * limits.MEGABYTE
 _NOT_AN_ITEM = "it is not a mapping of keys to values"
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from citecheck.core.document import KEYED_WORKS, Claim, Details, Kind
+from citecheck.core.lazy import regex
 from citecheck.formats.collector import Collector
 from citecheck.formats.works.identifiers import (
     CitedWork,
@@ -22,10 +23,10 @@ from citecheck.web.redact import redact_url
 
 MOST_NAMES = 20
 
-_URL = re.compile(r"https?://[^\s{}]*[^\s{}.,;]")
-_NOTHING = re.compile(r"(?i)[\W_]*|n/?a|none|null|tb[ad]|todo|\{[{%].*")
+_URL = regex(r"https?://[^\s{}]*[^\s{}.,;]")
+_NOTHING = regex(r"(?i)[\W_]*|n/?a|none|null|tb[ad]|todo|\{[{%].*")
 # Exports put identifiers into free text: `journal = {arXiv preprint arXiv:1706.03762}`, `note = {PMID: 123}`.
-_LABELLED = re.compile(
+_LABELLED = regex(
     r"(?i)\b(?:arxiv *+[:-]? *+|abs/)(?P<arxiv>\d{4}\.\d++|[a-z.-]{2,24}/\d{7})(?:v\d+)?\b"
     r"|\bpmid *+:? *+(?P<pmid>\d++)|\bdoi *+: *+(?P<doi>10\.\d{4,9}/[^\s{}]*[^\s{}.,;])"
 )

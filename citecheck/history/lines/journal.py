@@ -20,7 +20,7 @@ from citecheck.history.lines.identity import Occurrence, match_occurrences
 from citecheck.history.lines.lineage import CitingDocument, carry_origins
 from citecheck.history.lines.versions import DocumentVersions, Version
 from citecheck.history.past import CUT_OFF, JOURNAL, UNCOMMITTED, Origin, Past
-from citecheck.history.rewrites import rewrites_of
+from citecheck.history.rewrites import reverted_by, rewrites_of
 from citecheck.project import Project
 
 _ENTRIES_KEPT = 8  # Of each document. An earlier one may be staged, or come back with an undo.
@@ -79,8 +79,12 @@ def recall(
         carried = {index: origin for index, origin in carried.items() if targets[index] in noted_targets}
         # These were edited since the fix, so the journal knows no better than history which is which.
         found |= {index: origin._replace(rival=UNCOMMITTED) for index, origin in carried.items()}
-    given_up = {one.target for other in ours for one in _occurrences(other)}
-    given_up -= {one.target for one in old.occurrences}
+    rows = (pair for other in reversed(ours) for pair in zip(_occurrences(other), other["rows"], strict=True))
+    kept = {one.target for one in old.occurrences}
+    given_up = {one.target: row for one, row in rows if one.target not in kept}
+    for index in match.open_new:  # A revert may bring back one that only an earlier entry has.
+        if targets[index] in given_up and reverted_by(past.history, introduced[index].commit):
+            found[index] = _origin_in(project, given_up[targets[index]])._replace(rival=UNCOMMITTED)
     retyped = {
         index
         for index in match.open_new

@@ -11,15 +11,12 @@ from functools import cache, cached_property
 from citecheck.cache.store import key_of
 from citecheck.code.passages.compare import compare
 from citecheck.core.errors import UnreadableError
-from citecheck.core.lazy import regex
 from citecheck.history.history import History
 from citecheck.history.lines.lineage import meaning_of
 from citecheck.history.lines.origins import Origins
 from citecheck.history.lines.versions import DocumentVersions, Tracking, Version
 from citecheck.history.past import CUT_OFF, UNCOMMITTED, Origin
-from citecheck.history.rewrites import CopySource, being_applied, rewrites_of
-
-_REVERTS = regex(r"This reverts commit ([0-9a-f]{40,64})")
+from citecheck.history.rewrites import CopySource, being_applied, reverted_by, rewrites_of
 
 
 class Originals(Origins):
@@ -118,8 +115,8 @@ class Originals(Origins):
         """A revert brings back what the parent of the reverted commit had."""
         history = self._past.history
         with suppress(UnreadableError):
-            if named := _REVERTS.search(history.blob(commit_id).decode("utf-8", "replace")):
-                return [CopySource(parent, named[1]) for parent in history.commit(named[1]).parents[:1]]
+            if undone := reverted_by(history, commit_id):
+                return [CopySource(parent, undone) for parent in history.commit(undone).parents[:1]]
         return []
 
     def _key(self, commit_id: str) -> str:

@@ -1,6 +1,5 @@
 """Find the commit that introduced a text to a document. It stays the same mention while the document has that text."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from citecheck.cache.store import key_of
 from citecheck.core.errors import NotFetchedError
+from citecheck.core.lazy import regex
 from citecheck.core.workers import on_every_core
 from citecheck.history.documents import DocumentTexts, Donors
 from citecheck.history.history import History
@@ -20,7 +20,7 @@ from citecheck.repo.log import Commit
 
 _MOST_DONORS = 30  # Documents that one change may have taken a paragraph from.
 _WORTH_SHARING = 12  # Documents.
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _WORDS_AROUND = 60  # Characters on each side that must have come along with a text that was moved.
 
 

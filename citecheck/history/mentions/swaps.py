@@ -10,12 +10,13 @@ from itertools import accumulate, groupby, islice, takewhile
 from typing import NamedTuple
 
 from citecheck.code.passages.linemap import UNLINKED, LineMap
+from citecheck.core.lazy import regex
 from citecheck.core.lines import Lines, indentation
 from citecheck.history.past import Past
 
 _NEARBY = 40
 _FEW_LINES = 6  # A rename may touch them all.
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _COMMON_WORDS = frozenset(("get", "set", "use", "has", "new", "with", "from", "enab", "disa"))
 
 

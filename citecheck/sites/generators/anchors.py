@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.formats.collector import Collector
 from citecheck.formats.markdown.extensions import Title, source_line
 from citecheck.formats.markdown.masks import without_code_spans
 from citecheck.formats.markdown.slugs import Numbering, dash_variants, github_slug
 
-_VITEPRESS_SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
-_SHORTCODE = re.compile(r"(?<![\w:]):[a-z_+][a-z0-9_+-]*+:(?![\w:])")
+_VITEPRESS_SEPARATORS = regex(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
+_SHORTCODE = regex(r"(?<![\w:]):[a-z_+][a-z0-9_+-]*+:(?![\w:])")
 _GITBOOK_WORDS = {"&": " and ", "<": " less than ", ">": " greater than ", "|": " or ", "$": "usd"}
 
 

@@ -1,11 +1,11 @@
 """GitHub's wiki. A page has one address, which is its name, in whichever folder its file lies."""
 
-import re
 from functools import cached_property
 
 from citecheck.core.checked import Unknown
 from citecheck.core.dialect import MARKDOWN, Dialect
 from citecheck.core.document import Kind, Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, folders_above, is_markdown, joined, name_of, stem
 from citecheck.core.text import composed
 from citecheck.formats import markdown
@@ -15,9 +15,9 @@ from citecheck.project import Project
 from citecheck.sites.base import Resolution, Site, Target, split_link
 
 # The home page is at both /wiki and /wiki/Home, so links to a page are written in all these ways.
-_PAGE = re.compile(r"(?:\./|(?:\.\./|\./|/[^/]+/[^/]+/)?wiki/)?([^/]+)/?")
+_PAGE = regex(r"(?:\./|(?:\.\./|\./|/[^/]+/[^/]+/)?wiki/)?([^/]+)/?")
 # `[[Page]]`, `[[text|Page]]` and `[[image.png|alt=text]]`, but not `[[1]](url)`.
-_WIKI_LINK = re.compile(
+_WIKI_LINK = regex(
     r"\[(?<![\w\\\]]\[)\[(?:[^\[\]|\n]*+\|)?([^\W\d_][^\[\]|=:\n]*+)"
     r"(?:\|[^\[\]=\n]*+=[^\[\]\n]*+)?\]\](?![(\[])"
 )

@@ -7,6 +7,7 @@ from typing import Any
 from citecheck.code.javascript import SUFFIXES, Script, literal, literals
 from citecheck.core.checked import Unknown
 from citecheck.core.document import Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import LOCALE, below, extension, folder_of, is_markdown, joined, name_of, page_key, stem
 from citecheck.project import Project
 from citecheck.sites.base import Resolution, Target
@@ -14,8 +15,8 @@ from citecheck.sites.reading import base_of, read_config, table
 from citecheck.sites.redirects import Redirect
 from citecheck.sites.routed import Content, Layout, RoutedSite, files_below, without_groups
 
-_LANGUAGE_FOLDER = re.compile(r"^\[\[?(?:lang|language|lng|locale)\]\]?(?:/|\Z)")
-_CATCH_ALL = re.compile(r"/?\[\[?\.\.\.\w+\]\]?\Z")
+_LANGUAGE_FOLDER = regex(r"^\[\[?(?:lang|language|lng|locale)\]\]?(?:/|\Z)")
+_CATCH_ALL = regex(r"/?\[\[?\.\.\.\w+\]\]?\Z")
 
 
 def pick(text: str, path: str) -> dict[str, Any]:

@@ -1,17 +1,17 @@
 """Nextra."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from citecheck.code.javascript import COMPUTED, ConfigString, Script, ScriptObject
+from citecheck.core.lazy import regex
 from citecheck.core.paths import folder_of, is_markdown
 from citecheck.project import Project
 from citecheck.sites.base import Site
 from citecheck.sites.generators.nextjs import NextSite, next_layout, read_next_config, with_evident_locales
 from citecheck.sites.routed import Content, first_folder
 
-_PAGE_NAME = re.compile(r"\w[\w.-]*")
+_PAGE_NAME = regex(r"\w[\w.-]*")
 _PAGES = ("doc", "page")
 _PLAIN = "Banner Bleed Collapse FileTree.File FileTree.Folder Search Steps Tab Table Td Th Tr"
 

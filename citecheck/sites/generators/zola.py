@@ -1,12 +1,12 @@
 """Zola: a link names a route, or with `@/` a file of content."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from citecheck.core.checked import Unknown
 from citecheck.core.document import Kind, Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import folder_of, is_markdown, joined, name_of
 from citecheck.project import Project
 from citecheck.sites.base import OUTSIDE, Resolution, Site, Target, split_link
@@ -25,8 +25,8 @@ from citecheck.sites.redirects import Redirect
 from citecheck.sites.routed import BlindSpot, Content, Layout, RoutedSite, files_below
 
 _KEYS = ("aliases", "path", "slug")
-_DATE = re.compile(r"\A\d{4}-\d\d-\d\d(?:T[\d:.]++(?:Z|[+-]\d\d:\d\d))?\s*+[-_]")
-_ID = re.compile(r"""\bid=["']([\w-]++)["']""")
+_DATE = regex(r"\A\d{4}-\d\d-\d\d(?:T[\d:.]++(?:Z|[+-]\d\d:\d\d))?\s*+[-_]")
+_ID = regex(r"""\bid=["']([\w-]++)["']""")
 _BUILT = r"(?:^|/)page/\d+\Z|\.css\Z|\A(?:processed_images/|search_index\.|elasticlunr\.)"
 
 

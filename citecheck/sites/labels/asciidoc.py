@@ -8,6 +8,7 @@ from functools import cached_property
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import GENERATED_ANCHORS, Kind, Outline, Reference
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import extension, folder_of, joined, name_of, stem
 from citecheck.core.text import composed
 from citecheck.formats.asciidoc.facts import BUILT_IDS, CONDITIONAL, HAS_TITLE, IMAGE, IMAGE_FOLDERS, NAMES, XREF
@@ -20,8 +21,8 @@ from citecheck.web.redact import redact_text
 
 _ANTORA = Unknown("it is one of Antora's resource ids")
 _ROUTE = Unknown("it is an address on a built site, whose routes are not known; `remap` can supply them")
-_ANTORA_FILE = re.compile(r"(?:^|/)modules/[^/]+/(?:pages/|partials/|examples/|nav[^/]*\Z)")
-_TAG = re.compile(r"\btag::(\S+?)\[\]")
+_ANTORA_FILE = regex(r"(?:^|/)modules/[^/]+/(?:pages/|partials/|examples/|nav[^/]*\Z)")
+_TAG = regex(r"\btag::(\S+?)\[\]")
 _DIALECT = default_dialect("a.adoc")
 _MAX_PARTS = 500
 _MAX_INCLUDERS = 20

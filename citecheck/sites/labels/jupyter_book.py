@@ -1,12 +1,12 @@
 """Jupyter Book 1, which is Sphinx with MyST. Its _config.yml stands for conf.py, and _toc.yml lists its pages."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from citecheck.code.javascript import ConfigString
 from citecheck.core.checked import Unknown
 from citecheck.core.document import Kind, Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import folder_of, joined
 from citecheck.formats.sphinx_markup import SphinxKind
 from citecheck.project import Project
@@ -16,7 +16,7 @@ from citecheck.sites.labels.sphinx.site import Sphinx
 from citecheck.sites.navigation import yaml_strings
 from citecheck.sites.reading import items, parse_table, read_config, table, word, words
 
-_LIKE_A_PATH = re.compile(r"[\w-]++(?:/[\w-]++)++")
+_LIKE_A_PATH = regex(r"[\w-]++(?:/[\w-]++)++")
 _SUFFIXES = (".md", ".ipynb", ".rst")
 _EXTENSIONS = ("myst_nb", "sphinx_design", "sphinx_togglebutton", "sphinx.ext.intersphinx", "sphinxcontrib.bibtex")
 

@@ -1,15 +1,15 @@
 """The routes that a site's settings name. A redirect, an alias or a menu may have a page that no file accounts for."""
 
-import re
 from functools import cached_property
 
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, name_of, page_key
 from citecheck.project import Project
 from citecheck.sites.reading import text_or_nothing
 
-_SETTINGS = re.compile(r"(?i)redirect|^config\.json\Z|^(?:next|nuxt|astro|svelte|gatsby)[.-]config|^index\.html\Z")
+_SETTINGS = regex(r"(?i)redirect|^config\.json\Z|^(?:next|nuxt|astro|svelte|gatsby)[.-]config|^index\.html\Z")
 _SUFFIXES = ("", "html", "js", "json", "mjs", "toml", "ts", "yaml", "yml")
-_ROUTE = re.compile(r"""(?<=["'\s])[\w@$.-]*+/[\w@$./-]++""")
+_ROUTE = regex(r"""(?<=["'\s])[\w@$.-]*+/[\w@$./-]++""")
 
 
 def _routes_in(text: str) -> list[str]:

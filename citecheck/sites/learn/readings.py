@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.core.paths import (
     LOCALE,
     MARKDOWN,
@@ -21,7 +22,7 @@ from citecheck.core.paths import (
 from citecheck.repo.snapshot import Snapshot
 
 _INDEXES = ("index", "_index", "readme", "+page")
-_NUMBER = re.compile(r"(?<![^/])\d{1,3}[-_](?=[^\d/])")  # It only puts the pages in order.
+_NUMBER = regex(r"(?<![^/])\d{1,3}[-_](?=[^\d/])")  # It only puts the pages in order.
 _LONGEST_BASE = 2  # In parts of a route.
 _MOST_NAMESAKES = 50
 

@@ -5,21 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from zlib import crc32
 
+from citecheck.core.lazy import regex
 from citecheck.core.text import letters
 from citecheck.formats.markdown.masks import without_fences
 from citecheck.formats.markdown.slugs import github_slug
 from citecheck.web.redact import redact_text
 
 # Each choice starts with a fixed character, and looks back from there, since that is far quicker to search for.
-_LINK = re.compile(r"""(?:\]\(<?|\n {0,3}\[[^\[\]\n^]++\]: *+<?|=(?:(?<=\bhref=)|(?<=\bto=))["'])([^\s()<>"'{}]++)""")
-_LABEL = re.compile(r"\[(?:(?<=\]\[)`?(\w++(?:\.\w++)++)`?\]|`?(\w++(?:\.\w++)++)`?\]\[\])")
-_HEADING = re.compile(r"^#{1,6} (.{1,500})", re.MULTILINE)
+_LINK = regex(r"""(?:\]\(<?|\n {0,3}\[[^\[\]\n^]++\]: *+<?|=(?:(?<=\bhref=)|(?<=\bto=))["'])([^\s()<>"'{}]++)""")
+_LABEL = regex(r"\[(?:(?<=\]\[)`?(\w++(?:\.\w++)++)`?\]|`?(\w++(?:\.\w++)++)`?\]\[\])")
+_HEADING = regex(r"^#{1,6} (.{1,500})", re.MULTILINE)
 # `{#id}`, `{: #id }`, `{/* id */}`, `[[id]]`, `[#id]` and `:id=id`.
-_ID = re.compile(
+_ID = regex(
     r"\\?\{:? *+#([^\s{}\\]++)[^{}]*+\}|\{/\* *+#?([^\s*]++) *+\*/\}|\[\[([^\s\]]++)\]\]|\[#([\w-]++)\]|:id=(\S++)"
 )
-_COMPONENT = re.compile(r"<[A-Z][^<>]{0,500}+|\{[{%][^{}]{0,500}+|^[a-z_]++:$", re.MULTILINE)
-_ADDRESS = re.compile(r"""^(?:slug|permalink|path|url|id|redirect_from|aliases):.*(?:\n\s*+- .*)*+""", re.MULTILINE)
+_COMPONENT = regex(r"<[A-Z][^<>]{0,500}+|\{[{%][^{}]{0,500}+|^[a-z_]++:$", re.MULTILINE)
+_ADDRESS = regex(r"""^(?:slug|permalink|path|url|id|redirect_from|aliases):.*(?:\n\s*+- .*)*+""", re.MULTILINE)
 _MOST_PAGES = 500
 
 

@@ -1,15 +1,14 @@
 """Doxygen, which reads a path from where it is run, and publishes pages for the code beside the Markdown."""
 
-import re
-
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, name_of
 from citecheck.project import Project
 from citecheck.sites.reading import config_text
 from citecheck.sites.tools.site import Published, ToolSite
 
-_MANUAL = re.compile(r"(?:^|/)(?:docs?|documentation|doxygen)/")  # Its project is the folder above.
-_INPUT = re.compile(r"(?m)^[ \t]*+INPUT[ \t]*+\+?=((?:.*\\\n)*+.*)")
-_PAGE_OF_CODE = re.compile(r"(?:group__|md_|(?:class|struct|namespace)\w*_1_1)\w+\.html|\w+_8[ch]\w*\.html")
+_MANUAL = regex(r"(?:^|/)(?:docs?|documentation|doxygen)/")  # Its project is the folder above.
+_INPUT = regex(r"(?m)^[ \t]*+INPUT[ \t]*+\+?=((?:.*\\\n)*+.*)")
+_PAGE_OF_CODE = regex(r"(?:group__|md_|(?:class|struct|namespace)\w*_1_1)\w+\.html|\w+_8[ch]\w*\.html")
 
 
 def load(project: Project, document: str, config: str) -> ToolSite | None:

@@ -1,7 +1,6 @@
 """Elixir's ExDoc, which publishes all guides in one folder, beside a page for each module."""
 
-import re
-
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, name_of, stem
 from citecheck.core.text import letters
 from citecheck.project import Project
@@ -9,8 +8,8 @@ from citecheck.sites.base import Target
 from citecheck.sites.reading import config_text
 from citecheck.sites.tools.site import Published, ToolSite
 
-_LISTED = re.compile(r'"([^"\n]+\.(?:md|livemd|cheatmd))"')
-_MODULE_PAGE = re.compile(r"(?:[A-Z]\w*\.)+(?:html|epub)|api-reference\.html")
+_LISTED = regex(r'"([^"\n]+\.(?:md|livemd|cheatmd))"')
+_MODULE_PAGE = regex(r"(?:[A-Z]\w*\.)+(?:html|epub)|api-reference\.html")
 
 
 def load(project: Project, document: str, config: str) -> ToolSite | None:

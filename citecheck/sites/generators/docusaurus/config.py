@@ -1,19 +1,19 @@
 """Read the literal values in docusaurus.config.js. It is never run, so a computed value stays unknown."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from citecheck.code.javascript import COMPUTED, ConfigString, Script, ScriptObject, literal, literals, script_strings
+from citecheck.core.lazy import regex
 from citecheck.sites.reading import base_of, word
 
-_CONTENT = re.compile(r"(?:(?:@docusaurus/)?(?:plugin-)?content-)?(docs|blog|pages)")
-_HARMLESS_PLUGIN = re.compile(
+_CONTENT = regex(r"(?:(?:@docusaurus/)?(?:plugin-)?content-)?(docs|blog|pages)")
+_HARMLESS_PLUGIN = regex(
     r"^@docusaurus/|remark|rehype|sass|less|search|zoom|analytics|gtag|tailwind|llms|umami|plausible|posthog|hotjar"
     r"|sentry|matomo|segment|fathom|cookie|dotenv|polyfill|webpack|image"
 )
-_WRITES_DOCS = re.compile(r"typedoc|api|remote-content|graphql|protobuf")
-_PLUGIN = re.compile(r"(?:^|[/-])plugins?\b|redocusaurus")
+_WRITES_DOCS = regex(r"typedoc|api|remote-content|graphql|protobuf")
+_PLUGIN = regex(r"(?:^|[/-])plugins?\b|redocusaurus")
 _CONTENT_OPTIONS = ("id", "path", "routeBasePath", "lastVersion", "numberPrefixParser")
 
 

@@ -14,6 +14,7 @@ from citecheck.core.checked import Missing, Unknown
 from citecheck.core.dialect import Dialect
 from citecheck.core.document import RAW_HTML, Kind, Outline, Reference
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import MARKDOWN, below, extension, folder_of, is_markdown, joined, name_of, page_key, stem
 from citecheck.core.text import composed
 from citecheck.project import Project
@@ -32,10 +33,10 @@ _LISTINGS = {
     "pages": re.compile(r"(?:search|404\.html|sitemap\.xml|opensearch\.xml|llms(?:-full)?\.txt)?\Z"),
 }
 _COMPUTED = Unknown("the site's configuration computes its routes")
-_SLUG = re.compile(r"""\bslug["']?:[ \t]*+["']?([^\s"',]++)""")
+_SLUG = regex(r"""\bslug["']?:[ \t]*+["']?([^\s"',]++)""")
 _KEYS = ("draft", "id", "parse_number_prefixes", "slug")
-_NUMBER_PREFIX = re.compile(r"(?!\d++[-_.]\d)\d++\s*+[-_.]++\s*+(?=[^-_.\s])")  # Not a date or a version.
-_DATED = re.compile(r"(?P<folder>(?:.*/)?)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<name>.*)")
+_NUMBER_PREFIX = regex(r"(?!\d++[-_.]\d)\d++\s*+[-_.]++\s*+(?=[^-_.\s])")  # Not a date or a version.
+_DATED = regex(r"(?P<folder>(?:.*/)?)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<name>.*)")
 
 
 class ContentFolder(NamedTuple):

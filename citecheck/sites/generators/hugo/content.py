@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, folder_of, joined, name_of, page_key, stem
 from citecheck.core.text import composed
 from citecheck.project import Project
@@ -12,9 +13,9 @@ from citecheck.sites.reading import front_matter
 
 CONTENT_FORMATS = (".md", ".markdown", ".html", ".htm", ".adoc", ".org", ".rst", ".pdc")
 _KEYS = ("aliases", "date", "slug", "title", "url")
-_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
-_TOKEN = re.compile(r":(\w+(?:\[[^\]]*\])?)")
-_NOT_IN_A_PATH = re.compile(r"[^\w\s./\\#+~@-]")
+_DATE = regex(r"(\d{4})-(\d\d)-(\d\d)")
+_TOKEN = regex(r":(\w+(?:\[[^\]]*\])?)")
+_NOT_IN_A_PATH = regex(r"[^\w\s./\\#+~@-]")
 UNKNOWN_PART = "\0"
 
 

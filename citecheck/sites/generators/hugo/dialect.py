@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citecheck.core.document import Details, Kind
+from citecheck.core.lazy import regex
 from citecheck.formats.collector import Collector
 from citecheck.formats.front_matter import json_front_matter
 from citecheck.formats.markdown import scan_markdown, without_front_matter
@@ -21,14 +22,14 @@ from citecheck.formats.templates import PLACEHOLDER, TemplateCollector, note_gen
 from citecheck.sites.generators.hugo import SHORTCODES
 from citecheck.web.redact import redact_text
 
-_OPENING = re.compile(r"\{\{([<%])")
+_OPENING = regex(r"\{\{([<%])")
 _CLOSING = {"<": ">}}", "%": "%}}"}
-_NAME = re.compile(r"\s*+(/?)\s*+([\w][\w./-]*+)")
-_ARGUMENT = re.compile(r"""(?:([\w-]++)\s*+=\s*+)?(?:"((?:[^"\\]|\\.)*+)"?|`([^`]*+)`?|([^\s"`]++))""")
-_HOLDS_CODE = re.compile(r"highlight|code(?!tab)|mermaid|math|katex|plantuml|chart|comment|goat", re.IGNORECASE)
-_INCLUDES = re.compile(r"include|readfile|insert|reuse", re.IGNORECASE)
+_NAME = regex(r"\s*+(/?)\s*+([\w][\w./-]*+)")
+_ARGUMENT = regex(r"""(?:([\w-]++)\s*+=\s*+)?(?:"((?:[^"\\]|\\.)*+)"?|`([^`]*+)`?|([^\s"`]++))""")
+_HOLDS_CODE = regex(r"highlight|code(?!tab)|mermaid|math|katex|plantuml|chart|comment|goat", re.IGNORECASE)
+_INCLUDES = regex(r"include|readfile|insert|reuse", re.IGNORECASE)
 _LONGEST_COMMENT = 2000
-_FRAGMENT = re.compile(r"/?#([^\s)\"'>{]++)")
+_FRAGMENT = regex(r"/?#([^\s)\"'>{]++)")
 
 
 class _Shortcode(NamedTuple):

@@ -10,6 +10,7 @@ from typing import Any
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import Kind, Outline, Reference
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, is_markdown, joined, name_of, page_key, stem
 from citecheck.core.text import letters
 from citecheck.project import Project
@@ -30,8 +31,8 @@ from citecheck.sites.reading import front_matter, text_or_nothing
 from citecheck.sites.redirects import Redirect
 from citecheck.sites.unpublished import left_out
 
-_BUILT = re.compile(r"(?:^|/)(?:index\.(?:xml|json)|sitemap\.xml|(?:robots|llms|llms-full)\.txt|404\.html|page/\d+)\Z")
-_ID = re.compile(r"""\bid=["']([\w-]++)["']""")
+_BUILT = regex(r"(?:^|/)(?:index\.(?:xml|json)|sitemap\.xml|(?:robots|llms|llms-full)\.txt|404\.html|page/\d+)\Z")
+_ID = regex(r"""\bid=["']([\w-]++)["']""")
 _IN_TEMPLATE = Unknown("it is in a template, and depends on the page that uses it")
 _LINK_HOOKS = ("_markup/render-link.html", "_default/_markup/render-link.html")
 

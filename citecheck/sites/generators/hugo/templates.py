@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from citecheck.core.lazy import regex
 from citecheck.formats.templates import sure_part
 from citecheck.sites.hosting import redirect_lines
 
@@ -14,17 +15,17 @@ _PLAIN_SHORTCODES = frozenset(
     "expand figure gist highlight hint icon iframe image img imgproc instagram katex mermaid notice pageinfo param pdf "
     "qr siteparam tweet twitter video vimeo x youtube".split()
 )
-_COMMENT = re.compile(r"\{\{-?\s*+/\*.*?(?:\*/|\Z)|<svg\b.*?(?:</svg>|\Z)", re.DOTALL)
-_ID = re.compile(r"""(?<![\w.$-])id=["']?(?:\{\{-?\s*+(\$\w++|\.Get "id")\s*+-?\}\}|([\w:.-]*+))""")
-_HEADING = re.compile(r"^[ \t]*+#{1,6} (.*)", re.MULTILINE)
-_ADDS_TEXT = re.compile(r"^: |\.(?:Content|RenderShortcodes)\b|\breadFile\b|\{#", re.MULTILINE)
-_PARTIAL = re.compile(r'\bpartial(?:Cached)?\s++"([^"]++)"')
-_FILE = re.compile(r'\breadFile\s++"([^"]++)"')
+_COMMENT = regex(r"\{\{-?\s*+/\*.*?(?:\*/|\Z)|<svg\b.*?(?:</svg>|\Z)", re.DOTALL)
+_ID = regex(r"""(?<![\w.$-])id=["']?(?:\{\{-?\s*+(\$\w++|\.Get "id")\s*+-?\}\}|([\w:.-]*+))""")
+_HEADING = regex(r"^[ \t]*+#{1,6} (.*)", re.MULTILINE)
+_ADDS_TEXT = regex(r"^: |\.(?:Content|RenderShortcodes)\b|\breadFile\b|\{#", re.MULTILINE)
+_PARTIAL = regex(r'\bpartial(?:Cached)?\s++"([^"]++)"')
+_FILE = regex(r'\breadFile\s++"([^"]++)"')
 _MOST_PARTIALS = 20
-_PATH = re.compile(r'"path"\s++(?:\(\s*+)?(?:(?:printf\s++)?"([^"]*+)"|(\$\w++)\b(?!\.))?')
-_VERB = re.compile(r"%[-+\d.#]*+[a-z]")
-_EXPRESSION = re.compile(r"\{\{-?\s*+([^{}]*?)\s*+-?\}\}")
-_PARAMETER = re.compile(r"(?:(\$\w++) :?= )?\.?[Ss]ite\.Params\.(\w++)")
+_PATH = regex(r'"path"\s++(?:\(\s*+)?(?:(?:printf\s++)?"([^"]*+)"|(\$\w++)\b(?!\.))?')
+_VERB = regex(r"%[-+\d.#]*+[a-z]")
+_EXPRESSION = regex(r"\{\{-?\s*+([^{}]*?)\s*+-?\}\}")
+_PARAMETER = regex(r"(?:(\$\w++) :?= )?\.?[Ss]ite\.Params\.(\w++)")
 
 
 def shortcode_anchors(name: str, wraps: bool, read: Callable[[str, str], str | None]) -> set[str]:

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from citecheck.core.lazy import regex
 from citecheck.sites.reading import base_path, items, parse_table, table, word, words
 
-_ADDS_ROUTES = re.compile(r"archives|paginate-v2|polyglot|multiple-languages|datapage|tagging|category|scholar")
+_ADDS_ROUTES = regex(r"archives|paginate-v2|polyglot|multiple-languages|datapage|tagging|category|scholar")
 _BOOK_TABLES = ("execute", "launch_buttons", "parse", "sphinx")  # Jupyter Book's settings have the same file name.
 
 

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 
+from citecheck.core.lazy import regex
 from citecheck.core.paths import folder_of, name_of, stem
 
-POST_NAME = re.compile(r"(\d{2,4}-\d\d?-\d\d?)-(.*)")
+POST_NAME = regex(r"(\d{2,4}-\d\d?-\d\d?)-(.*)")
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
     "pretty": "/:categories/:year/:month/:day/:title/",

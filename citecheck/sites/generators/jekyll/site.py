@@ -11,6 +11,7 @@ from citecheck.core.checked import Missing, Unknown
 from citecheck.core.dialect import Dialect
 from citecheck.core.document import GENERATED_ANCHORS, Kind, Reference
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, is_markdown, joined, name_of, page_key, stem
 from citecheck.core.percent import quote
 from citecheck.core.text import composed
@@ -26,7 +27,7 @@ from citecheck.sites.routed import BlindSpot, Content, Layout, RoutedSite, files
 from citecheck.sites.unmodelled import Unmodelled
 
 _KEYS = ("categories", "category", "date", "layout", "permalink", "published", "redirect_from", "slug")
-_IS_PAGE = re.compile(r"\A---[ \t]*+\n|\{\{-?[ \t]*+(?:site|page)\.|\{%-?[ \t]*+(?:link|post_url|include) ")
+_IS_PAGE = regex(r"\A---[ \t]*+\n|\{\{-?[ \t]*+(?:site|page)\.|\{%-?[ \t]*+(?:link|post_url|include) ")
 _MOST_LAYOUTS = 10
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import Kind, Reference
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, folder_of, is_markdown, joined, name_of, stem
 from citecheck.core.text import plural
 from citecheck.formats.documents import read_document
@@ -17,7 +18,7 @@ from citecheck.sites.generated import NEIGHBOUR, GeneratedSite
 from citecheck.sites.generators.mdbook import DIALECT
 from citecheck.sites.unpublished import asks_elsewhere, left_out
 
-_REGION = re.compile(r"ANCHOR:\s*+([\w-]++)")
+_REGION = regex(r"ANCHOR:\s*+([\w-]++)")
 _BUILT = ("index.html", "print.html", "toc.html", "404.html", "favicon.png", "favicon.svg", "")
 
 

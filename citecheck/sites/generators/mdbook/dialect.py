@@ -1,8 +1,7 @@
 """Markdown, as mdBook renders it."""
 
-import re
-
 from citecheck.core.document import Details, Kind
+from citecheck.core.lazy import regex
 from citecheck.core.text import composed
 from citecheck.formats.collector import Collector
 from citecheck.formats.markdown import scan_markdown, without_front_matter
@@ -11,10 +10,10 @@ from citecheck.formats.markdown.masks import without_code_spans, without_fences
 from citecheck.formats.markdown.slugs import Numbering, dash_variants, mdbook_slug
 from citecheck.formats.templates import TemplateCollector, find_expressions, note_generated, without_expressions
 
-_DIRECTIVE = re.compile(r"\{\{\s*+#([\w-]++)\s*+(?P<path>[^\s:}]*+):?(?P<part>[^\s}]*+)")
-_ANY_BRACES = re.compile("")
-_FOOTNOTE = re.compile(r"\[\^([^\s\[\]]++)\]:")
-_CUSTOM_ELEMENT = re.compile(r"<([A-Z][a-z]\w*+)[\s/>]")
+_DIRECTIVE = regex(r"\{\{\s*+#([\w-]++)\s*+(?P<path>[^\s:}]*+):?(?P<part>[^\s}]*+)")
+_ANY_BRACES = regex("")
+_FOOTNOTE = regex(r"\[\^([^\s\[\]]++)\]:")
+_CUSTOM_ELEMENT = regex(r"<([A-Z][a-z]\w*+)[\s/>]")
 _PREPROCESSED = "a preprocessor may add anchors to the page"
 
 

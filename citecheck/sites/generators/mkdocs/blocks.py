@@ -3,17 +3,18 @@
 import re
 from collections.abc import Collection
 
+from citecheck.core.lazy import regex
 from citecheck.formats.collector import Collector
 from citecheck.formats.html.tags import TagScanner
 from citecheck.formats.markdown.masks import dedented
 from citecheck.formats.regions import blank
 
-_ITEM = re.compile(r"(?:[-*+:]|\d{1,9}\.)[ \t]|\[\^[^\]]++\]:")
+_ITEM = regex(r"(?:[-*+:]|\d{1,9}\.)[ \t]|\[\^[^\]]++\]:")
 _CONTAINERS = {"!!!": "admonition", "???": "details", "===": "tabbed"}
-_CONTAINER = re.compile(r"""!!! ?\w|\?\?\?\+? ?["\w]|===[+!]{0,2} +\"""")
-_RAW_BLOCK = re.compile(r"<(div|table|details|figure|p|center|section|ul|ol|dl|picture)\b")
+_CONTAINER = regex(r"""!!! ?\w|\?\?\?\+? ?["\w]|===[+!]{0,2} +\"""")
+_RAW_BLOCK = regex(r"<(div|table|details|figure|p|center|section|ul|ol|dl|picture)\b")
 # A comment is matched only to be passed over.
-_LONE_TAG = re.compile(
+_LONE_TAG = regex(
     r"^[ \t]*+(?:<!--(?s:.*?)(?:-->|\Z)"
     r"|(?P<tag></?(?!pre|script|style|textarea|code|h[1-6])[a-z]\w*+(?=[\s/>])(?:[^<>\n]*+>(?=[ \t]*+$)"
     r"|(?=[^<>\n]*?\smarkdown\b)[^<>\n]*+>)))",

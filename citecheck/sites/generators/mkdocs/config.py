@@ -3,13 +3,14 @@
 import re
 from typing import Any
 
+from citecheck.core.lazy import regex
 from citecheck.core.paths import folder_of
 from citecheck.project import Project
 from citecheck.sites.reading import base_path, items, parse_table, read_config, table, word, words
 
-_PYTHON_NAME = re.compile(r"""!!python/name:([\w.]++)(?: ++(?:''|""))?""")
-_ENVIRONMENT = re.compile(r"!ENV ++(?:\[(?:[^\[\],\n]*+,)++([^\[\],\n]*+)\]|\[[^\[\]\n]*+\]|\w++)")
-_NAMES_OUTPUT = re.compile(r"page_(?:path|name)|output|dest|target|out_dir")  # Options that say what a plugin writes.
+_PYTHON_NAME = regex(r"""!!python/name:([\w.]++)(?: ++(?:''|""))?""")
+_ENVIRONMENT = regex(r"!ENV ++(?:\[(?:[^\[\],\n]*+,)++([^\[\],\n]*+)\]|\[[^\[\]\n]*+\]|\w++)")
+_NAMES_OUTPUT = regex(r"page_(?:path|name)|output|dest|target|out_dir")  # Options that say what a plugin writes.
 USUAL_EXTENSIONS = ("admonition", "attr_list", "details", "emoji", "snippets", "tabbed")
 _MAX_INHERITANCE = 10
 _BUNDLES = {

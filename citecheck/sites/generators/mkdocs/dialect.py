@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator
 
 from citecheck.core.document import NO_DETAILS, Details, Kind
+from citecheck.core.lazy import regex
 from citecheck.formats.collector import Collector
 from citecheck.formats.markdown import scan_markdown, without_front_matter
 from citecheck.formats.markdown.extensions import Title, explicit_ids, markdown_headings, source_line, titles
@@ -21,21 +22,21 @@ from citecheck.sites.generators.mkdocs import API_OBJECTS, COMMENTED
 from citecheck.sites.generators.mkdocs.blocks import flattened, opened_up
 from citecheck.web.redact import redact_text
 
-_SNIPPET = re.compile(r"""^[ \t>]*+-++8<-++(?:[ \t]++(?:"([^"\n]++)"|'([^'\n]++)'))?[ \t]*+$""", re.MULTILINE)
-_SNIPPET_LINE = re.compile(r"^[ \t>]*+([^\s;](?:[ \t]*+\S++)*+)", re.MULTILINE)
-_NUMBERED = re.compile(r":[\d:,]++\Z")
-_INCLUDE = re.compile(r"""\{%[-+]?\s*+include(?:-markdown)?\s++["']([^"'\n]++)""")
-_BANG_INCLUDE = re.compile(r"\{!>?[ \t]*+([^\s!{}]++)[^!{}\n]*+!\}")
-_API = re.compile(r"^[ \t#]*+::: ?([\w.]\S*+)", re.MULTILINE)
-_TAB = re.compile(r"""^[ \t]*+(?:===[+!]{0,2} ++"(.*)"|/{3,}+ tab \| (.*))""", re.MULTILINE)
-_TIGHT_HEADING = re.compile(r"^#{1,6}+([^\s#].*)", re.MULTILINE)
-_DEFINITION = re.compile(r"^[ \t]*+\[([^\[\]\n^][^\[\]\n]*+)\]:[ \t]*+<?([^\s>]++)", re.MULTILINE)
-_FOOTNOTE = re.compile(r"\[\^([^\[\]\n]++)\]:")
-_FENCE_ATTRIBUTES = re.compile(r"(?:```|~~~) ?(\{[^{}\n]*+\})")
-_HIGHLIGHTS = re.compile(r"""[ \t>]*+(?:```|~~~).*?\bhl_lines=["']([\d -]++)""")
-_SHORT_COMMENT = re.compile(r"<!--([^<>\n]{1,200}?)-->")
+_SNIPPET = regex(r"""^[ \t>]*+-++8<-++(?:[ \t]++(?:"([^"\n]++)"|'([^'\n]++)'))?[ \t]*+$""", re.MULTILINE)
+_SNIPPET_LINE = regex(r"^[ \t>]*+([^\s;](?:[ \t]*+\S++)*+)", re.MULTILINE)
+_NUMBERED = regex(r":[\d:,]++\Z")
+_INCLUDE = regex(r"""\{%[-+]?\s*+include(?:-markdown)?\s++["']([^"'\n]++)""")
+_BANG_INCLUDE = regex(r"\{!>?[ \t]*+([^\s!{}]++)[^!{}\n]*+!\}")
+_API = regex(r"^[ \t#]*+::: ?([\w.]\S*+)", re.MULTILINE)
+_TAB = regex(r"""^[ \t]*+(?:===[+!]{0,2} ++"(.*)"|/{3,}+ tab \| (.*))""", re.MULTILINE)
+_TIGHT_HEADING = regex(r"^#{1,6}+([^\s#].*)", re.MULTILINE)
+_DEFINITION = regex(r"^[ \t]*+\[([^\[\]\n^][^\[\]\n]*+)\]:[ \t]*+<?([^\s>]++)", re.MULTILINE)
+_FOOTNOTE = regex(r"\[\^([^\[\]\n]++)\]:")
+_FENCE_ATTRIBUTES = regex(r"(?:```|~~~) ?(\{[^{}\n]*+\})")
+_HIGHLIGHTS = regex(r"""[ \t>]*+(?:```|~~~).*?\bhl_lines=["']([\d -]++)""")
+_SHORT_COMMENT = regex(r"<!--([^<>\n]{1,200}?)-->")
 # What the emoji, smarty and smartsymbols extensions turn into characters that a slug drops.
-_DECORATION = re.compile(r":[\w+-]++:|<?-{2,3}>?|\((?:c|r)\)|\+/-|=/=")
+_DECORATION = regex(r":[\w+-]++:|<?-{2,3}>?|\((?:c|r)\)|\+/-|=/=")
 _DECORATING = {"emoji", "smarty", "smartsymbols"}
 
 

@@ -3,13 +3,14 @@
 import re
 
 from citecheck.code.javascript import ConfigString, script_strings
+from citecheck.core.lazy import regex
 from citecheck.sites.navigation import yaml_strings
 
-_EXPANDED = re.compile(r"^(?:\.\.\.|[!@])|[*{]")  # By a plugin, as `...` and `!include` are.
+_EXPANDED = regex(r"^(?:\.\.\.|[!@])|[*{]")  # By a plugin, as `...` and `!include` are.
 _OPTIONS = ("glob", "sort", "ignore", "flatten_single_child_sections", "append_unmatched", "ignore_no_matches")
-_TOML_NAV = re.compile(r"^nav[ \t]*+=[ \t]*+\[(?:[^\n]*\][ \t]*+$|(?s:.*?)^\])", re.MULTILINE)
-_TOML_TABLE = re.compile(r"^\[project[\].]", re.MULTILINE)
-_TOML_MARK = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|#[^\n]*+|=""")
+_TOML_NAV = regex(r"^nav[ \t]*+=[ \t]*+\[(?:[^\n]*\][ \t]*+$|(?s:.*?)^\])", re.MULTILINE)
+_TOML_TABLE = regex(r"^\[project[\].]", re.MULTILINE)
+_TOML_MARK = regex(r"""("[^"\n]*+"|'[^'\n]*+')|#[^\n]*+|=""")
 
 
 def entries(text: str) -> list[ConfigString]:

@@ -1,11 +1,11 @@
 """What the plugins and hooks of a MkDocs site may add to it. Their scripts are searched, and never run."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 from citecheck.core.checked import Unknown
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, name_of, stem
 from citecheck.project import Project
 from citecheck.sites.reading import text_or_nothing
@@ -13,8 +13,8 @@ from citecheck.sites.reading import text_or_nothing
 _PUBLISH_FILES = "gallery gen-files hooks mkapi mkdoxy monorepo multirepo simple".split()
 _ADD_PAGES = (*_PUBLISH_FILES, "api-autonav", "autoapi")
 _REWRITE_LINKS = ("same-dir", "i18n", "blog", "repo-links", "relative-to-url")
-_FILE_NAME = re.compile(r"""["'/]([\w-]++)(?:\.\w++|/)""")
-_STRING = re.compile(r"""["']([^"'\n]{4,200}+)["']""")
+_FILE_NAME = regex(r"""["'/]([\w-]++)(?:\.\w++|/)""")
+_STRING = regex(r"""["']([^"'\n]{4,200}+)["']""")
 
 
 class Plugins:

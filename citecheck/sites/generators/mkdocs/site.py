@@ -1,6 +1,5 @@
 """MkDocs, with Material: a link names a source file, or else a route from the page's own address."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import RAW_HTML, Kind, Outline, Reference
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import LOCALE, below, extension, folder_of, is_markdown, joined, name_of, page_key, stem
 from citecheck.core.text import composed
 from citecheck.project import Project
@@ -30,14 +30,14 @@ _READER_FEATURES = (
 ).split()
 _LIST_FOLDERS = {"literate-nav", "include_dir_to_nav", "awesome-pages", "awesome-nav"}
 _FIND_BY_NAME = {"autolinks", "ezlinks", "roamlinks"}
-_BUILT = re.compile(
+_BUILT = regex(
     r"(?:404\.html|sitemap\.xml(?:\.gz)?|objects\.inv|feed_\w+\.\w+|llms(?:-full)?\.txt|assets/images/favicon\.png)\Z"
     r"|search/|assets/(?:javascripts|stylesheets|images/social)/"
 )
 _HOOKED = Unknown("a comment in the page names it, which a hook may expand")
 _FOREIGN = Unknown("it may name an API object of another project, or a generated page")
 _API_ANCHOR = "the page's API reference is generated when the site is built"
-_LANGUAGE = re.compile(LOCALE)
+_LANGUAGE = regex(LOCALE)
 
 
 def load(project: Project, config_path: str) -> Site | None:

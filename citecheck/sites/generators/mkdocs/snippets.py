@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from citecheck.core.checked import Missing
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.text import plural
 from citecheck.project import Project
 
-_FIRST_LINES = re.compile(r"(?:^|,)(\d{1,9})")
+_FIRST_LINES = regex(r"(?:^|,)(\d{1,9})")
 
 
 def missing_part(project: Project, path: str, part: str) -> Missing | None:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from citecheck.core.checked import Unknown
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import extension, folder_of, joined, name_of, stem
 from citecheck.formats.latex import facts
 from citecheck.formats.latex.commands import Role
@@ -29,7 +30,7 @@ _SUFFIXES: dict[str, Sequence[str]] = {
     Role.PACKAGE: (".sty",),
     Role.CLASS: (".cls",),
 }
-_DISTRIBUTED = re.compile(
+_DISTRIBUTED = regex(
     r"example-(?:image|grid)[\w.-]*|[^/]+\.(?:sty|cls|clo|def|cfg|fd|ldf|code\.tex)"
     r"|(?:glyphtounicode[\w-]*|pdf-?trans|supp-pdf|epsf|psfig|xy(?:pic|all)?|amssym|ulem|tikz|pgf\w*|pst(?:ricks|-\w+)"
     r"|random|binhex|insbox|[qQ]circuit|pictex|p(?:re|ost)pictex|texdraw|eplain|miniltx|cyracc|colordvi|pdfcolor"

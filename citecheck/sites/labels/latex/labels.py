@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from citecheck.core.checked import Unknown
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import extension, name_of
 from citecheck.formats.latex import facts
 from citecheck.formats.latex.commands import Role
@@ -22,11 +23,11 @@ from citecheck.sites.spelling import is_slip, matches
 
 _T = TypeVar("_T")
 _MANY, _MOST = 10, 0.75
-_OF_PACKAGES = re.compile(r"(?:Very)?LastPages?|TotPages|FirstPage|(?:first|last)page|LastBibItem|endofdoc|todo\d+")
+_OF_PACKAGES = regex(r"(?:Very)?LastPages?|TotPages|FirstPage|(?:first|last)page|LastBibItem|endofdoc|todo\d+")
 # Drawings, packages, and what LaTeX itself copies out of the paper's own text, such as its endnotes and answers.
 _NO_NEW_LABELS = frozenset("pgf tikz pdf_tex sty def ent out ext ans sol toc lof lot ind idx gls nls tmp".split())
 # An input of such a name holds a few words about the build.
-_STAMP = re.compile(r"(?i)[\w.-]*?(?:version|revision|commit|git|vc|date|stamp|hash)[\w.-]*")
+_STAMP = regex(r"(?i)[\w.-]*?(?:version|revision|commit|git|vc|date|stamp|hash)[\w.-]*")
 
 
 def unread_input(paper: Paper, files: Files, harmless: Collection[str] = ()) -> Unknown | None:

@@ -7,6 +7,7 @@ from citecheck.cache.similar import similar
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.dialect import Dialect
 from citecheck.core.document import GENERATED_ANCHORS, Kind, Outline, Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, folder_of, joined, name_of, page_key, stem
 from citecheck.formats.front_matter import front_matter_end
 from citecheck.formats.pandoc import BOOKDOWN, LINK_LABELS, WRITES_BIBLIOGRAPHY, WRITTEN
@@ -24,12 +25,12 @@ from citecheck.web.redact import redact_text
 _QUARTO, _RMARKDOWN = Dialect("quarto"), Dialect("rmarkdown")
 _PAGES = (".qmd", ".Rmd", ".rmd", ".md", ".ipynb")
 _OUTPUTS = ("", "html", "pdf", "docx", "epub", "pptx", "md", "ipynb", "xml", "tex", "r", "typ")
-_ADDED_ANCHORS = re.compile(
+_ADDED_ANCHORS = regex(
     r"(?:fn(?:ref)?\d+|cb\d+(?:-\d+)?|refs?(?:-.+)?|references|bibliography|footnotes|TOC|title-(?:slide|block-header)"
     r"|quarto-.+|listing-.+|category=.*|tabset-.+|citation|reuse|/\d*)"
 )
 _SITE_FILES = ("sitemap.xml", "search.json", "listings.json", "robots.txt", "llms.txt")
-_NOT_RENDERED = re.compile(r"(?i)(?:readme|agents|claude)\.md")
+_NOT_RENDERED = regex(r"(?i)(?:readme|agents|claude)\.md")
 _OTHER_SITES = ("_pkgdown.yml", "_site.yml", *(name for one in GENERATORS for name in one.markers))
 
 

@@ -1,12 +1,12 @@
 """What the pages of a Sphinx site define, and which of them include which. All is worked out on demand."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from citecheck.core.document import Fact, Outline
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import folder_of
 from citecheck.formats.sphinx_markup import INCLUDES, LABELS, STUB_FOLDERS, TOCTREE_ENTRIES, normal_name
 from citecheck.sites.base import Site
@@ -18,7 +18,7 @@ from citecheck.web.redact import redact_text
 UNREADABLE = Outline((), (), (), {})  # Stands for a file that is absent or cannot be read. Test for it with `is`.
 _TOO_DEEP = ""  # In place of a path. Since the top folder exists, it counts as a file that cannot be read.
 Names = Fact[list[str]]
-_IN_DOCSTRING = re.compile(r"\.\. (?:_`?([^`:\n]{1,200})`?:|\[([\w.-]{1,200})\]|\|([^|\n]{1,200})\|)")
+_IN_DOCSTRING = regex(r"\.\. (?:_`?([^`:\n]{1,200})`?:|\[([\w.-]{1,200})\]|\|([^|\n]{1,200})\|)")
 
 
 class Catalog:

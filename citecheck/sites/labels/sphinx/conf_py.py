@@ -5,6 +5,7 @@ import re
 import warnings
 from typing import Any
 
+from citecheck.core.lazy import regex
 from citecheck.formats import extract
 from citecheck.sites.labels.sphinx.config import RST, Config
 from citecheck.web.redact import redact_text
@@ -17,8 +18,8 @@ _PARSERS = {
     ".ipynb": {"myst_nb", "nbsphinx"},
     ".nblink": {"nbsphinx_link"},
 }
-_COMPUTED_NAME = re.compile(rf"(?m)^[ \t]*+(?:\.\. [^\n:{UNKNOWN}]*+)?{UNKNOWN}")
-_EDITS_PAGES = re.compile(r"\.rst_(?:epi|pro)log|source-read|global_substitutions")
+_COMPUTED_NAME = regex(rf"(?m)^[ \t]*+(?:\.\. [^\n:{UNKNOWN}]*+)?{UNKNOWN}")
+_EDITS_PAGES = regex(r"\.rst_(?:epi|pro)log|source-read|global_substitutions")
 # Settings that name a folder of generated pages, each with the extension and the default that apply if it is unset.
 _OUTPUT_FOLDERS = {
     "autoapi_root": ("autoapi.extension", "autoapi"),

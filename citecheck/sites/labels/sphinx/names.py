@@ -1,6 +1,5 @@
 """References by name: labels, terms, roles, and the link targets that another file may define."""
 
-import re
 from collections.abc import Collection
 from functools import cached_property
 
@@ -8,6 +7,7 @@ from citecheck.cache.similar import similar
 from citecheck.cache.store import Cache, key_of
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.document import Reference
+from citecheck.core.lazy import regex
 from citecheck.formats.sphinx_markup import (
     CITATIONS,
     INCLUDES,
@@ -38,7 +38,7 @@ _CHARACTERS_PER_SLIP = 5
 _MOST_SLIPS = 2
 _MOST_NAMES = 20_000
 # Two projects may well differ only in these: `type-objects` and `typeobject`, `pep-8` and `pep-9`.
-_NO_SLIP = re.compile(r"[\W\d_]|s\b")
+_NO_SLIP = regex(r"[\W\d_]|s\b")
 
 
 class Namespace:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from citecheck.core.checked import Missing, Unknown
 from citecheck.core.dialect import Dialect
 from citecheck.core.document import Reference
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, extension, name_of
 from citecheck.core.text import composed
 from citecheck.formats.sphinx_markup import USES_EXTENSIONS, SphinxKind
@@ -19,11 +20,11 @@ from citecheck.sites.labels.sphinx.paths import Paths, resolve_excerpt
 from citecheck.sites.labels.sphinx.sources import SphinxSources
 from citecheck.sites.unpublished import left_out
 
-_NUMBERED_ID = re.compile(r"id\d+|index-\d+|(?:module|equation|term)-.+")
-_FILE_NAME = re.compile(
+_NUMBERED_ID = regex(r"id\d+|index-\d+|(?:module|equation|term)-.+")
+_FILE_NAME = regex(
     r"\.(?:html?|pdf|png|jpe?g|gif|svg|webp|txt|csv|json|ya?ml|toml|py|ipynb|md|rst|zip)\Z", re.IGNORECASE
 )
-_PEP = re.compile(r"([0-9]{1,4})(?:#(.*))?")
+_PEP = regex(r"([0-9]{1,4})(?:#(.*))?")
 
 
 class Sphinx(Site):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from citecheck.core.errors import UnreadableError
+from citecheck.core.lazy import regex
 from citecheck.core.paths import below, folder_of, is_markdown, joined
 from citecheck.project import Project
 from citecheck.repo.patterns import ANYTHING, IN_NAME, glob_expression
@@ -16,9 +17,9 @@ from citecheck.sites.labels.sphinx.config import Config
 from citecheck.sites.reading import page_value
 from citecheck.web.redact import redact_text
 
-_INCLUDE = re.compile(r"include(?<!literalinclude)(?:::|\}) +(\S+)")
-_MYST_INCLUDE = re.compile(r"\{include\} +(\S++)((?:\n(?!```|:::|~~~).+)*+)")
-_SELECTS = re.compile(r"start-|end-|literal|code")
+_INCLUDE = regex(r"include(?<!literalinclude)(?:::|\}) +(\S+)")
+_MYST_INCLUDE = regex(r"\{include\} +(\S++)((?:\n(?!```|:::|~~~).+)*+)")
+_SELECTS = regex(r"start-|end-|literal|code")
 _BUILT_IN = ("genindex", "modindex", "py-modindex", "search", "_modules", "_sources", "_downloads")
 
 
