@@ -35,6 +35,7 @@ class _LastSeen(NamedTuple):
     commit: str
     passage: Passage
     next_commit: str  # The one in which it left, or UNCOMMITTED.
+    later: Sequence[str] = ()  # A commit for each version of its file since then, oldest first.
 
 
 class Moves:
@@ -58,11 +59,11 @@ class Moves:
         seen = self._last_seen(then, passage)
         if seen and now[slice(*places[0])] == seen.passage.text:
             passage = seen.passage
-            afterwards = self._once_it_left(seen, then.path)
-            for earlier in filter(None, [passage, afterwards]):
+            steps = list(self._step_by_step(seen, then.path))
+            for earlier in [passage, *steps[:1], *steps[1:][-1:]]:
                 if compare(earlier, now).starts != [start for start, _ in places]:
                     return True
-            if seen.next_commit and not afterwards and len(_carried_along(passage, now, places[0][0])) < _ENOUGH_LINES:
+            if len(steps) < len(seen.later) and len(_carried_along(passage, now, places[0][0])) < _ENOUGH_LINES:
                 return True  # It was gone for a while, and so few lines may have been written anew.
         if seen and (own := passage.scope()) and scope_at(now, places[0][0]) != own and self._has_left(seen, path):
             return True
@@ -71,13 +72,15 @@ class Moves:
             return False
         return self._is_commonplace(run, seen, then.path)
 
-    def _once_it_left(self, seen: _LastSeen, home: str) -> Passage | None:
-        """The passage just after its function was renamed, which tells it from the copies that were made later."""
+    def _step_by_step(self, seen: _LastSeen, home: str) -> Iterator[Passage]:
+        """The passage in each later version, until it is lost. That tells it from copies made after a rename."""
+        passage = seen.passage
         with suppress(UnreadableError):
-            found = compare(seen.passage, lines := self._lines(seen.next_commit, home))
-            if seen.next_commit and len(found.starts) == 1:
-                return Passage(lines, found.places[0][0], found.places[0][1])
-        return None
+            for commit in seen.later:
+                found = compare(passage, lines := self._lines(commit, home))
+                if len(found.starts) != 1:
+                    return
+                yield (passage := Passage(lines, found.places[0][0], found.places[0][1]))
 
     def _has_left(self, seen: _LastSeen, home: str) -> bool:
         """Whether the passage went to another file with its own function, so that what stayed behind is a copy."""
@@ -143,10 +146,12 @@ class Moves:
     def _last_seen(self, then: Then, passage: Passage) -> _LastSeen | None:
         plain = passage._replace(lines=redacted_lines(passage.lines))
         with suppress(UnreadableError):
+            later: list[str] = []
             for commit, next_commit in islice(self._versions(then), _MOST_VERSIONS):
                 found = compare(plain, lines := self._lines(commit, then.path))
                 if found.is_anchored and len(found.starts) == 1:
-                    return _LastSeen(commit, Passage(lines, found.places[0][0], found.places[0][1]), next_commit)
+                    return _LastSeen(commit, Passage(lines, found.places[0][0], found.places[0][1]), next_commit, later)
+                later.insert(0, commit)
         return None if then.is_redacted else _LastSeen(then.commit, plain, UNCOMMITTED)
 
     def _versions(self, then: Then) -> Iterator[tuple[str, str]]:

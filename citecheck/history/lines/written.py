@@ -51,4 +51,4 @@ def _combined(recalled: Origin, original: Origin | None) -> Origin:
     """Where the journal has to guess which citation is which, it does not overrule the reflog. Both must agree."""
     if original is None or recalled.rival is None:
         return recalled
-    return recalled._replace(rival=original.commit)
+    return original if original.rival is not None else recalled._replace(rival=original.commit)
