@@ -176,9 +176,9 @@ class DriftFinder:
         (_, origin, noted), first, last = subject.baseline, drifts[0], drifts[-1]
         is_split = origin.rival is not None and _outcome(drifts[1]) != _outcome(first)
         if noted and noted.rival is not None:
-            # A guess is no ground for a repair. Its rival, or else history, must lead to the same place.
-            other = drifts[-2] if _noted_rival(subject.baseline) else first
-            is_split = is_split or _outcome(other) != _outcome(last)
+            # A guess is no ground for a repair. Its rivals, or else history, must lead to the same place.
+            others = drifts[1:-1] if _noted_rival(subject.baseline) else [first]
+            is_split = is_split or any(_outcome(other) != _outcome(last) for other in others)
         # The journal and the reflog know more than history does, unless they are in doubt themselves.
         if noted and last.is_stale and (noted.rival is None or not is_split):
             return last

@@ -41,6 +41,9 @@ def when_written(project: Project, past: Past, tracked: Mapping[str, Tracking]) 
                 for index in recalled.retyped:
                     origins[index] = origins[index]._replace(rival=origins[index].rival or UNCOMMITTED)
                     noted.pop(index, None)
+                for index in recalled.origins.keys() & noted.keys():  # The reflog's own doubt must not be lost.
+                    if origins[index].rival is None and recalled.origins[index].rival is not None:
+                        origins[index] = origins[index]._replace(rival=noted[index].rival)
                 noted |= {index: _combined(one, noted.get(index)) for index, one in recalled.origins.items()}
             for index, occurrence in enumerate(document.occurrences):
                 found[path, occurrence.line, occurrence.column] = Written(origins[index], noted.get(index))
@@ -51,4 +54,4 @@ def _combined(recalled: Origin, original: Origin | None) -> Origin:
     """Where the journal has to guess which citation is which, it does not overrule the reflog. Both must agree."""
     if original is None or recalled.rival is None:
         return recalled
-    return original if original.rival is not None else recalled._replace(rival=original.commit)
+    return recalled._replace(rival=original.commit)
