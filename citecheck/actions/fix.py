@@ -40,6 +40,11 @@ def apply_fixes(project: Project, local: Citations, findings: Iterable[Finding],
     }
     pins = [pin for pin in new_pins(project, moves, staying.values()) if pin]
     old = [move.replaces for move in moves if move.replaces and id(move.replaces) not in staying]
+    # A pin whose citation is gone would claim the one that is given its number, and send it on again.
+    repaired = (one for position, one in local.followed.items() if position in positions and one.destination)
+    taken = {(one.cited.document, str(one.destination)) for one in repaired}
+    in_the_way = [pin for pin in local.pins if (pin["document"], pin["path"] + pin["selector"]) in taken]
+    old += [pin for pin in in_the_way if all(one.pin != pin for one in local.followed.values())]
     rewrites = {path: rewrite_of(project, path, edits) for path, edits in _edits_by_document(fixable).items()}
     noted_versions = versions_to_note(project, rewrites, local.followed.values(), positions)
     is_noted = _note_mentions(project, fixable)

@@ -44,7 +44,9 @@ def _may_be_of_a_twin(then: Passage, now: Lines, start: int, count: int) -> bool
     twins = then.twins()
     if not twins or (then.offset is None and _telling_neighbours(then, now, start)):
         return False
-    return count <= len(twins) or bool(_what_is_left(then.scope() or (), now, scope_at(now, start)))
+    if count <= len(twins) or not any(_neighbours_kept(then, now, start)):
+        return True
+    return bool(_what_is_left(then.scope() or (), now, scope_at(now, start)))
 
 
 def _stayed_behind_too(then: Passage, start: int, line_map: LineMap) -> bool:

@@ -4,6 +4,7 @@ A list that cited lines 2, 6 and 10 now cites 6, 10 and 14. Either it was renumb
 another, so that 6 and 10 may be stale. It was renumbered only if the new numbers show what the old ones did.
 """
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -68,7 +69,7 @@ class _Pairing:
 
     def follow_evidence(self) -> None:
         """Pair each new occurrence with an old one whose passage it shows, or else whose words it has."""
-        new, old, last = self._new, self._old, (True, True, len(self._old))
+        new, old, last = self._new, self._old, (True, True, sys.maxsize, 0)
         offers = [
             (not cites_the_same(new[i], old[j]), self._distance(i, j), i, j)
             for i, olds in self.shown.items()
@@ -84,7 +85,10 @@ class _Pairing:
             if old[j].target not in targets and all(_is_told_apart(new[i], other) for other in namesakes):
                 self._told.add((i, j))
             # Otherwise words count only where the code is silent, since a list's words can stay put as its items move.
-            if (i, j) in self._told or not self._is_still_there(j):
+            is_only_renamed = (
+                old[j].target in targets and j in self._meanings and self._read(self._meanings[j].path) is None
+            )
+            if (i, j) in self._told or not (self._is_still_there(j) or is_only_renamed):
                 offers.append((True, last, i, j))
         settled: set[int] = set()
         for is_renumbered, _, i, j in sorted(offers):
@@ -139,7 +143,11 @@ class _Pairing:
                 if not (i in self.shown and new[i].wording == old[j].wording and new[i].lead != old[other].lead):
                     rivals.setdefault(other, []).append((i, j))
         # If one may not have been renumbered, the old one that it took over may be any that still has that number.
-        unclaimed = sorted(self.free)
+        # Two passages may change places while their items are only reordered. Then the words stay with the numbers.
+        pairs = ((other, *pair) for other, each in rivals.items() for pair in each)
+        unclaimed = sorted(
+            self.free | {other for other, i, j in pairs if old[j].lead != new[i].lead == old[other].lead}
+        )
         for other in unclaimed:  # It grows.
             for i, j in rivals.get(other, ()):
                 reads_alike = new[i].lead == old[other].lead
@@ -188,9 +196,10 @@ class _Pairing:
         found = [j for j in self._by_target.get(one.target, ())[:_MOST_TWINS] if cites_the_same(one, self._old[j])]
         return sorted(found, key=lambda j: self._distance(i, j))
 
-    def _distance(self, i: int, j: int) -> tuple[bool, bool, int]:
+    def _distance(self, i: int, j: int) -> tuple[bool, bool, int, int]:
         one, other = self._new[i], self._old[j]
-        return one.wording != other.wording, one.lead != other.lead, abs(self._ranks[0][i] - self._ranks[1][j])
+        unlike = len(set(one.lead.split()) ^ set(other.lead.split()))
+        return one.wording != other.wording, one.lead != other.lead, unlike, abs(self._ranks[0][i] - self._ranks[1][j])
 
     def _is_still_there(self, j: int) -> bool:
         """An item is dropped for a good reason if what it cited is gone."""
