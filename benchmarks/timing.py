@@ -65,6 +65,8 @@ def clone(repository: Path, scratch: Path) -> Path:
 def adopt(folder: Path) -> Timing:
     """No hook is installed, or git would run it once more at each commit."""
     timing = timed(folder, ("citecheck", "init", "--yes", "--hook", "none"))
+    if (folder / ".citecheck").exists():  # As `init` advises where .gitignore has `*.jsonl`.
+        git(folder, "add", "--force", ".citecheck")
     commit_all(folder)
     return timing
 

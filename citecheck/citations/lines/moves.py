@@ -35,7 +35,7 @@ class _LastSeen(NamedTuple):
     commit: str
     passage: Passage
     next_commit: str  # The one in which it left, or UNCOMMITTED.
-    later: Sequence[str] = ()  # A commit for each version of its file since then, oldest first.
+    later: Sequence[str] = ()  # The commits that changed its file since then, oldest first.
 
 
 class Moves:
@@ -60,10 +60,11 @@ class Moves:
         if seen and now[slice(*places[0])] == seen.passage.text:
             passage = seen.passage
             steps = list(self._step_by_step(seen, then.path))
-            for earlier in [passage, *steps[:1], *steps[1:][-1:]]:
+            followed = list(filter(None, steps))
+            for earlier in [passage, *followed[:1], *followed[1:][-1:]]:
                 if compare(earlier, now).starts != [start for start, _ in places]:
                     return True
-            if len(steps) < len(seen.later) and len(_carried_along(passage, now, places[0][0])) < _ENOUGH_LINES:
+            if len(followed) < len(steps) and len(_carried_along(passage, now, places[0][0])) < _ENOUGH_LINES:
                 return True  # It was gone for a while, and so few lines may have been written anew.
         if seen and (own := passage.scope()) and scope_at(now, places[0][0]) != own and self._has_left(seen, path):
             return True
@@ -72,15 +73,19 @@ class Moves:
             return False
         return self._is_commonplace(run, seen, then.path)
 
-    def _step_by_step(self, seen: _LastSeen, home: str) -> Iterator[Passage]:
-        """The passage in each later version, until it is lost. That tells it from copies made after a rename."""
-        passage = seen.passage
+    def _step_by_step(self, seen: _LastSeen, home: str) -> Iterator[Passage | None]:
+        """The passage in each later version, and None if it is lost. That tells it from copies made after a rename."""
+        if not seen.later:
+            return
         with suppress(UnreadableError):
-            for commit in seen.later:
-                found = compare(passage, lines := self._lines(commit, home))
-                if len(found.starts) != 1:
-                    return
-                yield (passage := Passage(lines, found.places[0][0], found.places[0][1]))
+            passage, version = seen.passage, self._past.version(seen.commit, home)
+            for commit in map(self._past.history.commit, seen.later):
+                if commit.changes[home].old == version:  # The others are of other branches.
+                    version, found = commit.changes[home].new, compare(passage, lines := self._lines(commit.id, home))
+                    if len(found.starts) != 1:
+                        yield None
+                        return
+                    yield (passage := Passage(lines, found.places[0][0], found.places[0][1]))
 
     def _has_left(self, seen: _LastSeen, home: str) -> bool:
         """Whether the passage went to another file with its own function, so that what stayed behind is a copy."""
@@ -148,10 +153,10 @@ class Moves:
         with suppress(UnreadableError):
             later: list[str] = []
             for commit, next_commit in islice(self._versions(then), _MOST_VERSIONS):
+                later = [next_commit, *later] if next_commit else later
                 found = compare(plain, lines := self._lines(commit, then.path))
                 if found.is_anchored and len(found.starts) == 1:
                     return _LastSeen(commit, Passage(lines, found.places[0][0], found.places[0][1]), next_commit, later)
-                later.insert(0, commit)
         return None if then.is_redacted else _LastSeen(then.commit, plain, UNCOMMITTED)
 
     def _versions(self, then: Then) -> Iterator[tuple[str, str]]:

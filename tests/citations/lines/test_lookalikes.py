@@ -80,3 +80,14 @@ def test_a_citation_from_a_branch_that_knew_the_document_by_its_old_name(repo):
     assert repo.findings() == [("stale-moved", "tanks.md", 21)]
     repo.commit()
     assert repo.findings("--no-cache") == [("stale-moved", "tanks.md", 21)]
+
+
+def test_a_line_stays_intact_when_its_class_is_renamed_on_a_branch_that_main_merges(repo):
+    code = "class BaseSource:\n    kind = 1\n\n    def prepare_the_download(self):\n        pass\n"
+    repo.commit({"README.md": "# Sources\n"})
+    repo.git("checkout", "-qb", "work")
+    repo.commit({"base.py": code, "doc.md": "See `base.py:4`.\n"})
+    repo.commit({"base.py": code.replace("BaseSource", "Source")})
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "work")
+    assert repo.rules() == []
