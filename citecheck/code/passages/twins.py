@@ -87,7 +87,8 @@ def is_a_copy(then: Passage, home: Lines, elsewhere: Lines, start: int) -> bool:
     if any(resemble([line], [new]) for line in worded or then.text[:1] for new in left if new and new not in old):
         return True
     # A line that moved with the passage would be missing from the block.
-    before, came_along = list(blocks_of(indexed(then.lines), own)), _neighbours_along(then, elsewhere, start)
+    before = list(blocks_of(indexed(then.lines), own))
+    came_along = [*filter(has_words, then.text[:20]), *_neighbours_along(then, elsewhere, start)]
     return any(left.count(line) >= max(before.count(line), 1) for line in came_along)
 
 
