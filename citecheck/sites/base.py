@@ -188,10 +188,10 @@ class Site:
 
     def anchors(self, page: str) -> Collection[str]:
         """Raises `UnreadableError`, as do `outline` and `has_anchor`."""
-        if page not in self._anchors or not self.is_shared:
-            outline = self.outline(page)  # This notes it as an input, even if its anchors are already remembered.
+        if not self.is_shared:
+            self.outline(page)  # Note it as an input, even if its anchors are already remembered.
         if page not in self._anchors:
-            names = frozenset(filter(None, outline.anchors))
+            names = frozenset(filter(None, self.outline(page).anchors))
             self._anchors[page] = names if "".join(names).isascii() else frozenset(map(composed, names))
         return self._anchors[page]
 

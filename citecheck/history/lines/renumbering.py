@@ -142,12 +142,11 @@ class _Pairing:
                 # The words after a citation prove nothing: an item inherits them when the next one is dropped.
                 if not (i in self.shown and new[i].wording == old[j].wording and new[i].lead != old[other].lead):
                     rivals.setdefault(other, []).append((i, j))
-        # If one may not have been renumbered, the old one that it took over may be any that still has that number.
         # Two passages may change places while their items are only reordered. Then the words stay with the numbers.
         pairs = ((other, *pair) for other, each in rivals.items() for pair in each)
-        unclaimed = sorted(
-            self.free | {other for other, i, j in pairs if old[j].lead != new[i].lead == old[other].lead}
-        )
+        reordered = {other for other, i, j in pairs if old[j].lead != new[i].lead == old[other].lead}
+        # If one may not have been renumbered, the old one that it took over may be any that still has that number.
+        unclaimed = sorted(self.free | reordered)
         for other in unclaimed:  # It grows.
             for i, j in rivals.get(other, ()):
                 reads_alike = new[i].lead == old[other].lead

@@ -34,9 +34,8 @@ def versions_since(history: History, questions: Collection[Question], with_sourc
     """
     of_programs = {one.commit for one in questions if not is_of_settings(one.mention)}
     # Newest first, as git unpacks them quickest. The rest come last, since what they skip counts as seen.
-    ordered = sorted({one.commit for one in questions}, key=lambda one: (one in of_programs, history.time_of(one)))[
-        ::-1
-    ]
+    commits = {one.commit for one in questions}
+    ordered = sorted(commits, key=lambda one: (one in of_programs, history.time_of(one)), reverse=True)
     by_document: dict[str, set[str]] = {}
     for one in questions:
         by_document.setdefault(f"{folder_of(one.document)}/", set()).add(one.commit)
